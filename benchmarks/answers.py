@@ -6,7 +6,7 @@ from measure import best, duration, once, ratio, row, table
 import hedgerow as hr
 from hedgerow.equilibria.highs import solve_by_highs
 
-RULES = ("cfr+", "dcfr", "dcfr+", "pcfr+", "pdcfr+", "apdcfr+")
+RULES = ("cfr+", "dcfr", "dcfr+", "pcfr+", "pdcfr+", "apdcfr+", "anchored")
 # noregret has these.
 PEER_RULES = ("cfr+", "dcfr", "pcfr+")
 TUNED = peers.MAIN_GAMES | {

@@ -204,3 +204,9 @@ def test_a_huge_table_is_swept_in_16_bits(monkeypatch):
 
 def test_a_large_degenerate_game():
     assert hr.solve("blotto(soldiers=30,fields=3)", method="lp").gap < 1e-11
+
+
+def test_a_full_sparse_matrix_far_from_zero():
+    table = np.random.default_rng(0).random((300, 300))
+    solution = hr.solve(sparse.csr_array(table + 1000))
+    assert solution.converged and solution.value == pytest.approx(hr.solve(table).value + 1000)

@@ -108,7 +108,7 @@ def test_the_wrong_file_is_refused_and_left_alone(tmp_path):
 
     hr.solve("kuhn", checkpoint=path)
     refused(r"another game \(kuhn\)", "leduc")
-    refused("method 'apdcfr", method="cfr")
+    refused("method 'anchored", method="cfr")
     refused("locked", locked={"J": {"bet": 1}})
     path.write_bytes(path.read_bytes()[:-100])
     refused("cut short")
@@ -172,3 +172,9 @@ def test_ctrl_c_in_the_linear_program_keeps_what_iterating_found(monkeypatch):
     with pytest.raises(KeyboardInterrupt) as caught:
         hr.solve("leduc(ranks=13)", method="lp")
     assert 0 < caught.value.solution.gap < 0.01
+
+
+def test_auto_goes_on_with_a_checkpoints_own_method(tmp_path):
+    hr.solve("kuhn", method="apdcfr+", iterations=10, checkpoint=tmp_path / "run")
+    resumed = hr.solve("kuhn", iterations=30, checkpoint=tmp_path / "run")
+    assert same(resumed, hr.solve("kuhn", method="apdcfr+", iterations=30))

@@ -18,7 +18,7 @@ Method = Annotated[
     str,
     Option(
         help="auto, lp, exact, hedge, cfr, cfr+, linear-cfr, dcfr, dcfr+, pcfr+, pdcfr+, apdcfr+, "
-        "external-sampling or outcome-sampling."
+        "anchored, external-sampling or outcome-sampling."
     ),
 ]
 Iterations = Annotated[int | None, Option(help="Stop after this many iterations.")]

@@ -66,8 +66,7 @@ class Kernel:
     def using(self, **bindings: Any) -> "Kernel":
         """This kernel with placeholders filled, in itself and in all that it calls.
 
-        A placeholder is a global that is no kernel: a constant, or a function with only a
-            docstring.
+        A placeholder is a global that is no kernel: a constant, or a function with no body.
         """
         bindings = self._bindings | bindings
         used = {name: bindings[name] for name in sorted(self._reach(bindings) & bindings.keys())}

@@ -212,8 +212,7 @@ def exp(typing: Any, power: Any) -> Any:
         exponent = builder.fptosi(builder.fadd(k, constant(bias)), integers(32))
         exponent = builder.shl(builder.zext(exponent, integers(bits)), integers(bits)(fraction))
         value = builder.fmul(series, builder.bitcast(exponent, x.type))
-        return builder.select(
-            builder.fcmp_ordered("<", given, constant(-limit)), constant(0), value
-        )
+        underflows = builder.fcmp_ordered("<", given, constant(-limit))
+        return builder.select(underflows, constant(0), value)
 
     return result(power), generate

@@ -21,9 +21,8 @@ def new_stream(seed: int | None) -> np.ndarray:
 def uniform(stream: np.ndarray) -> float:
     """A number in [0, 1)."""
     stream[1] += 1
-    bits = np.uint64(np.int64(stream[0])) + np.uint64(np.int64(stream[1])) * np.uint64(
-        0x9E3779B97F4A7C15
-    )
+    key, count = np.uint64(np.int64(stream[0])), np.uint64(np.int64(stream[1]))
+    bits = key + count * np.uint64(0x9E3779B97F4A7C15)
     bits = (bits ^ bits >> np.uint64(30)) * np.uint64(0xBF58476D1CE4E5B9)
     bits = (bits ^ bits >> np.uint64(27)) * np.uint64(0x94D049BB133111EB)
     return np.int64((bits ^ bits >> np.uint64(31)) >> np.uint64(11)) * 2.0**-53
@@ -47,11 +46,10 @@ def gamma(stream: np.ndarray, shape: float) -> float:
     """A draw from the gamma distribution with a shape of at least 1, by Marsaglia and Tsang."""
     centre = shape - 1 / 3
     while True:
-        normal = math.sqrt(-2 * math.log(1 - uniform(stream))) * math.cos(
-            2 * math.pi * uniform(stream)
-        )
+        radius = math.sqrt(-2 * math.log(1 - uniform(stream)))
+        normal = radius * math.cos(2 * math.pi * uniform(stream))
         cube = (1 + normal / math.sqrt(9 * centre)) ** 3
-        if cube > 0 and math.log(1 - uniform(stream)) < normal**2 / 2 + centre * (
-            1 - cube + math.log(cube)
-        ):
-            return centre * cube
+        if cube > 0:
+            threshold = normal**2 / 2 + centre * (1 - cube + math.log(cube))
+            if math.log(1 - uniform(stream)) < threshold:
+                return centre * cube

@@ -72,11 +72,8 @@ def _encoded(value: Any, arrays: list[np.ndarray]) -> Any:
         return {"mapping": [_encoded(pair, arrays) for pair in value.items()]}
     if isinstance(value, list | tuple):
         return [item if type(item) is str else _encoded(item, arrays) for item in value]
-    return (
-        value
-        if value is None or isinstance(value, str | int | float)
-        else np.asarray(value).tolist()
-    )
+    plain = value is None or isinstance(value, str | int | float)
+    return value if plain else np.asarray(value).tolist()
 
 
 def _decoded(value: Any, archive: zipfile.ZipFile) -> Any:

@@ -8,7 +8,7 @@ import warnings
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Executor, as_completed
 from contextlib import ExitStack, suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -53,19 +53,15 @@ class Job:
     options: dict[str, Any]
     memory: int = 0
     threads: int = 1
-    parent: int = 0
+    parent: int = field(default_factory=os.getpid)
 
     def file(self, folder: Any) -> Path:
         """Its result's file, named after the game and everything that shapes the answer."""
         method = self.options.get("method")
-        rule = getattr(method, "rule", method)
-        key = digest(
-            [self.source, self.options | {"method": re.sub(" at 0x[0-9a-f]+", "", repr(rule))}]
-        )
-        return (
-            Path(folder)
-            / f"{re.sub('[^A-Za-z0-9]+', '-', self.name).strip('-')[-60:]}-{key[:16]}.hedgerow"
-        )
+        rule = re.sub(" at 0x[0-9a-f]+", "", repr(getattr(method, "rule", method)))
+        key = digest([self.source, self.options | {"method": rule}])
+        stem = re.sub("[^A-Za-z0-9]+", "-", self.name).strip("-")[-60:]
+        return Path(folder) / f"{stem}-{key[:16]}.hedgerow"
 
 
 def solve_many(
@@ -93,9 +89,8 @@ def solve_many(
         if isinstance(result, Failure):
             warnings.warn(f"{result.name}: {result.error}", BatchWarning, stacklevel=2)
         elif not result.converged:
-            warnings.warn(
-                f"{result.game.name}: {result.shortfall()}", ConvergenceWarning, stacklevel=2
-            )
+            note = f"{result.game.name}: {result.shortfall()}"
+            warnings.warn(note, ConvergenceWarning, stacklevel=2)
     return results
 
 
@@ -126,21 +121,20 @@ def solve_each(
             # The command line puts off making a spot, so that a bad one fails alone.
             job = _job(source() if isinstance(source, partial) else source, options)
         except HedgerowError as error:
-            yield (
-                index,
-                Failure(
-                    str(source) if isinstance(source, str | os.PathLike) else f"source {index}",
-                    str(error),
-                ),
-            )
+            name = str(source) if isinstance(source, str | os.PathLike) else f"source {index}"
+            yield index, Failure(name, str(error))
             continue
         if finished := _saved(job, out):
             yield index, finished
         else:
             jobs[index] = job
-    if not jobs:
-        return
+    if jobs:
+        yield from _run(jobs, executor, out, workers)
 
+
+def _run(
+    jobs: dict[int, Job], executor: Any, out: Any, workers: int | None
+) -> Iterator[tuple[int, Any]]:
     with ExitStack() as stack:
         threads = 1
         if executor is None:
@@ -192,15 +186,13 @@ def _job(source: Any, options: dict[str, Any]) -> Job:
     if is_path(source) and Path(source).suffix.lower() != ".toml":
         with naming(source):
             data = np.frombuffer(Path(source).expanduser().read_bytes(), np.uint8)
-        return Job(
-            str(source), (Path(source).name, data), options, 20 * len(data), parent=os.getpid()
-        )
+        return Job(str(source), (Path(source).name, data), options, 20 * len(data))
     if isinstance(source, str) and not is_path(source):
-        return Job(source, source, options, parent=os.getpid())
+        return Job(source, source, options)
     game = load(source, max_nodes=options.get("max_nodes"))
     # Beside the solver's arrays, the solution is held once more as the bytes to send.
     memory = 2 * game.memory() if hasattr(game, "memory") else 30 * getattr(game, "entries", 0)
-    return Job(game.name, game.record(), options, memory, parent=os.getpid())
+    return Job(game.name, game.record(), options, memory)
 
 
 def _saved(job: Job, out: Any) -> Solution | None:

@@ -108,22 +108,12 @@ class FlatEngine(Engine):
     def advance(self, done: int, count: int) -> None:
         if self.operators is None:
             self.operators = dense_pair(self.game.operator, self.scale, self.precision)
-        start = done + 1 if done else 0
-        self.iterate(
-            self.sides,
-            self.operators,
-            self.parameters,
-            self.rule.averaging,
-            start,
-            done + count + 1,
-        )
+        rounds = (done + 1 if done else 0, done + count + 1)
+        self.iterate(self.sides, self.operators, self.parameters, self.averaging, *rounds)
 
     def strategies(self, copy: bool = False) -> tuple[Any, Any]:
-        row, column = (
-            self.game.strategy_from(player, side.average[tiling.place])
-            for player, (side, tiling) in enumerate(zip(self.sides, self.tilings, strict=True))
-        )
-        return row, column
+        pairs = zip(self.sides, self.tilings, strict=True)
+        return self.game.strategies_from(*(side.average[tiling.place] for side, tiling in pairs))
 
     def state(self) -> dict[str, np.ndarray]:
         return {name: array[places] for name, array, places in self._by_sequence()}
@@ -145,10 +135,8 @@ class FlatEngine(Engine):
 
     def _side(self, tiling: Tiling) -> Side:
         size = (tiling.first[-1] + 1) * self.width
-        memory = aligned(size * self.rule.slots, np.float64)
-        side = Side(
-            tiling.first, tiling.parent, memory, *(aligned(size, np.float64) for _ in range(4))
-        )
+        arrays = (aligned(size * slots, np.float64) for slots in (self.rule.slots, 1, 1, 1, 1))
+        side = Side(tiling.first, tiling.parent, *arrays)
         side.plan[tiling.place[-1]] = 1.0
         return side
 
@@ -162,10 +150,8 @@ class FlatEngine(Engine):
         for self.width in (WIDTH, 1):
             self.tilings = [tile(spaces[p], loads[p], self.width) for p in (0, 1)]
             sizes = [(tiling.first[-1] + 1) * self.width for tiling in self.tilings]
-            if (
-                sum(sizes) <= 4 * (spaces[0].size + spaces[1].size)
-                and len(spaces[0]) + len(spaces[1]) > 2
-            ):
+            several_sets = sum(map(len, spaces)) > 2
+            if several_sets and sum(sizes) <= 4 * sum(space.size for space in spaces):
                 break
         places = tuple(self.tilings[p].place[table.coords[p]] for p in (0, 1))
         packed = csr_array((table.data * self.scale, places), shape=sizes)

@@ -1,7 +1,7 @@
 """The double-oracle method: solve among the actions found so far, and add each best response."""
 
 import itertools
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -14,65 +14,68 @@ from hedgerow.games.matrix import MatrixGame
 from hedgerow.games.oracle import FoundActions, Mixture, OracleGame
 
 
+class Tested(NamedTuple):
+    """Probabilities over a player's actions so far, the oracle's reply, and the payoff then."""
+
+    probabilities: np.ndarray
+    reply: Any
+    bound: float
+
+
 def by_oracles(game: OracleGame, goal: Goal) -> Solution:
     """A solution whose game is the actions found, and whose bounds are on the whole game."""
-    actions: list[list[Any]] = [[action] for action in game.start()]
-    table = np.array([[game.payoff(*game.start())]], np.float64)
-    # For each player, the best guarantee so far and the probabilities that give it.
-    best: list[Any] = [(-np.inf, None), (np.inf, None)]
+    rows, columns = ([action] for action in game.start())
+    table = np.array([[game.payoff(rows[0], columns[0])]], np.float64)
+    best: list[Tested] = []
     history = []
     with held_interrupt() as heard:
         for iteration in itertools.count(1):
             known = MatrixGame(table)
-            strategies, inner = solve_linear(known, Goal())
-            fresh = []
-            for player, strategy in enumerate(strategies):
-                mixture = Mixture(player, zip(actions[player], strategy, strict=True))
-                reply = game.reply(mixture)
-                bound = game.expected(*((reply, mixture) if player else (mixture, reply)))
-                if not (
-                    inner.upper - bound if player else bound - inner.lower
-                ) <= 1e3 * known.rounding + 1e-12 * abs(bound):
-                    raise GameError(
-                        f"{('best_column', 'best_row')[player]} gave "
-                        f"{next(iter(reply))!r}, which is not a best response"
-                    )
-                if bound < best[player][0] if player else bound > best[player][0]:
-                    best[player] = (bound, strategy.probabilities)
-                fresh.append([action for action in reply if action not in actions[1 - player]])
-            proof = Certificate(*sorted(bound for bound, _ in best))
+            strategies, _ = solve_linear(known, Goal())
+            row, column = map(_tested, (game, game), strategies, (rows, columns))
+            best = [
+                max([*best[:1], row], key=lambda tested: tested.bound),
+                min([*best[1:], column], key=lambda tested: tested.bound),
+            ]
+            proof = Certificate(*sorted(tested.bound for tested in best))
             history.append(check(iteration, proof))
             target = goal.target(known, 100 * known.rounding)
             if goal.progress:
                 goal.progress(iteration, proof.gap, target)
-            out_of_limits = (
-                heard
-                or goal.remaining <= 0
-                or (goal.iterations is not None and iteration >= goal.iterations)
-            )
-            if proof.gap <= target or not any(fresh) or out_of_limits:
+            spent = goal.iterations is not None and iteration >= goal.iterations
+            if proof.gap <= target or spent or heard or goal.remaining <= 0:
                 break
-            for column in fresh[0]:
-                actions[1].append(column)
-                table = np.column_stack([table, [game.payoff(row, column) for row in actions[0]]])
-            for row in fresh[1]:
-                actions[0].append(row)
-                table = np.vstack([table, [game.payoff(row, column) for column in actions[1]]])
+            if row.reply not in columns:
+                columns.append(row.reply)
+                table = np.column_stack([table, [game.payoff(a, row.reply) for a in rows]])
+            if column.reply not in rows:
+                rows.append(column.reply)
+                table = np.vstack([table, [game.payoff(column.reply, b) for b in columns]])
+            if table.shape == known.shape:
+                break
 
-    found = FoundActions(table, actions, game.name)
-    pair = [
-        found.strategy_from(p, np.pad(best[p][1], (0, len(actions[p]) - len(best[p][1]))))
-        for p in (0, 1)
+    found = FoundActions(table, [rows, columns], game.name)
+    weights = [
+        np.pad(tested.probabilities, (0, size - len(tested.probabilities)))
+        for tested, size in zip(best, found.shape, strict=True)
     ]
-    solution = conclude(
-        found,
-        pair,
-        proof,
-        method="double-oracle",
-        target=target,
-        iterations=iteration,
-        history=history,
-    )
+    fields: Any = {"target": target, "iterations": iteration, "history": history}
+    pair = found.strategies_from(*weights)
+    solution = conclude(found, pair, proof, method="double-oracle", **fields)
     if heard:
         raise Interrupted(solution)
     return solution
+
+
+def _tested(game: OracleGame, strategy: Any, actions: list[Any]) -> Tested:
+    """Ask the oracle for a reply. One that does worse than an action already found is refused."""
+    player, known = strategy.player, strategy.game
+    mixture = Mixture(player, zip(actions, strategy, strict=True))
+    reply = game.reply(mixture)
+    (action,) = reply
+    bound = game.expected(reply, mixture) if player else game.expected(mixture, reply)
+    missed = (known.guarantee(strategy) - bound) * (1 if player else -1)
+    if not missed <= 1e3 * known.rounding + 1e-12 * abs(bound):
+        oracle = "best_row" if player else "best_column"
+        raise GameError(f"{oracle} gave {action!r}, which is not a best response")
+    return Tested(strategy.probabilities, action, bound)

@@ -28,6 +28,7 @@ class Engine(ABC):
         self.rule = rule
         self.name = rule.name
         self.parameters = np.array(rule.parameters, np.float64)
+        self.averaging = float(rule.averaging)
         # Payoffs become learners' rewards here, in a range of at most 1. A power of two is exact.
         self.scale = 2.0 ** -math.ceil(math.log2(max(game.spread, 1e-300)))
 

@@ -17,6 +17,9 @@ from hedgerow.games.sequence_form import SequenceGame
 
 MAX_SEQUENCES, MAX_ENTRIES = 5_000, 100_000
 
+# A linear expression, as {variable: coefficient}.
+Sum = dict[int, Any]
+
 
 def fits(game: SequenceGame) -> bool:
     """Whether the game is small enough to solve exactly."""
@@ -45,10 +48,8 @@ def sharpen(game: SequenceGame, approximate: Any) -> tuple[Any, Any] | None:
     return row, column
 
 
-def _constraints(
-    game: SequenceGame, player: int
-) -> tuple[list[dict[int, Any]], list[dict[int, Any]]]:
-    """A player's linear program: (flows, replies), each a list of {variable: coefficient}.
+def _constraints(game: SequenceGame, player: int) -> tuple[list[Sum], list[Sum]]:
+    """A player's linear program: (flows, replies).
 
     The variables are the player's plan, and then their payoff from each of the other's information
     sets on, the root last. Each flow is zero, and each of the other's sequences is a reply that
@@ -60,15 +61,12 @@ def _constraints(
         for at in range(len(own))
     ]
     values = own.size + 1
-    replies: list[dict[int, Any]] = [
-        {values + at: -1} for at in [*other.infoset.tolist(), len(other)]
-    ]
+    replies: list[Sum] = [{values + at: -1} for at in [*other.infoset.tolist(), len(other)]]
     for infoset, parent in enumerate(other.parent.tolist()):
         replies[parent][values + infoset] = 1
     for pair, entry in game.exact_operator.items():
-        replies[pair[1 - player]][pair[player]] = fmpq(entry.numerator, entry.denominator) * (
-            1 - 2 * player
-        )
+        payoff = fmpq(entry.numerator, entry.denominator)
+        replies[pair[1 - player]][pair[player]] = -payoff if player else payoff
     return flows, replies
 
 
@@ -76,9 +74,7 @@ def _sharpen(game: SequenceGame, strategy: Any) -> Any:
     """Solve exactly the constraints that `strategy` meets with equality, on the same support."""
     own, other = strategy.space, game.spaces[1 - strategy.player]
     flows, replies = _constraints(game, strategy.player)
-    values = game.best_values(strategy)
-    best = np.maximum.reduceat(values[:-1], other.first[:-1])[other.infoset]
-    tight = np.append(values[:-1] >= best - 1e-11 * game.spread, True)
+    tight = np.append(other.shortfalls(game.best_values(strategy)) <= 1e-11 * game.spread, True)
     equations = flows + [replies[sequence] for sequence in np.flatnonzero(tight)]
     support = np.flatnonzero(strategy.plan > 1e-12).tolist()
     # Values go first and so are solved for. Any freedom left is in the plan, whose root is last.
@@ -117,7 +113,7 @@ def _simplex(game: SequenceGame, guide: Any, goal: Goal) -> tuple[Any, Any] | No
         slack + at: {v: fmpq(c) for v, c in reply.items() if c} for at, reply in enumerate(replies)
     }
 
-    def substitute(entering: int, equation: dict[int, Any]) -> None:
+    def substitute(entering: int, equation: Sum) -> None:
         """Solve `equation = 0` for `entering`, and put that in everywhere."""
         scale = -1 / fmpq(equation.pop(entering))
         solved = {variable: coefficient * scale for variable, coefficient in equation.items()}
@@ -131,8 +127,8 @@ def _simplex(game: SequenceGame, guide: Any, goal: Goal) -> tuple[Any, Any] | No
         table[entering] = solved
 
     for infoset in reversed(range(len(own))):
-        start, stop = own.first[infoset : infoset + 2]
-        substitute(int(start + guide[0].probabilities[start:stop].argmax()), flows[infoset])
+        likeliest = own.first[infoset] + guide[0].probabilities[own.span(infoset)].argmax()
+        substitute(int(likeliest), flows[infoset])
     for infoset in [*reversed(range(len(other))), len(other)]:
         start, stop = np.append(other.first, other.size + 1)[infoset : infoset + 2].tolist()
         worst = min(range(slack + start, slack + stop), key=lambda at: table[at].get(root, 0))
@@ -147,9 +143,8 @@ def _simplex(game: SequenceGame, guide: Any, goal: Goal) -> tuple[Any, Any] | No
         if goal.remaining <= 0:
             return None
         # Bland's rule, the lowest variable first, cannot cycle but is slow, so it waits its turn.
-        entering = (
-            min(gains) if stalled > len(table) else max(gains, key=lambda v: (used[v], gains[v]))
-        )
+        cycling = stalled > len(table)
+        entering = min(gains) if cycling else max(gains, key=lambda v: (used[v], gains[v]))
         step, leaving = min(
             (-row.get(root, 0) / row[entering], variable)
             for variable, row in table.items()
@@ -159,9 +154,7 @@ def _simplex(game: SequenceGame, guide: Any, goal: Goal) -> tuple[Any, Any] | No
         substitute(entering, table.pop(leaving) | {leaving: -1})
     row = [_fraction(table.get(sequence, {}).get(root, 0)) for sequence in range(own.size)]
     column = [-_fraction(table[objective].get(slack + at, 0)) for at in range(other.size)]
-    return game.strategy_from(0, np.array(row, object)), game.strategy_from(
-        1, np.array(column, object)
-    )
+    return game.strategies_from(np.array(row, object), np.array(column, object))
 
 
 def _fraction(number: Any) -> Fraction:

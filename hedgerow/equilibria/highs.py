@@ -24,7 +24,7 @@ def flow_constraints(space: DecisionSpace) -> Any:
 def solve_by_highs(game: SequenceGame, seconds: float = np.inf) -> tuple[Any, Any] | None:
     """An equilibrium, or None if HiGHS runs out of time or fails."""
     plans = _best_plan(game, 0, np.ones(game.spaces[0].size + 1, bool), seconds)
-    return plans and (game.strategy_from(0, plans[0]), game.strategy_from(1, plans[1]))
+    return plans and game.strategies_from(*plans)
 
 
 def refine_by_highs(game: SequenceGame, start: Any, seconds: float) -> tuple[Any, Any] | None:
@@ -34,7 +34,7 @@ def refine_by_highs(game: SequenceGame, start: Any, seconds: float) -> tuple[Any
     `start` is close enough, they give an equilibrium.
     """
     row, column = (_best_plan(game, p, start[p].plan > UNPLAYED, seconds / 2) for p in (0, 1))
-    return row and column and (game.strategy_from(0, row[0]), game.strategy_from(1, column[0]))
+    return row and column and game.strategies_from(row[0], column[0])
 
 
 def _best_plan(game: SequenceGame, player: int, allowed: np.ndarray, seconds: float) -> Any:
@@ -58,7 +58,7 @@ def _best_plan(game: SequenceGame, player: int, allowed: np.ndarray, seconds: fl
         bounds=np.repeat([[0, np.inf], [-np.inf, np.inf]], [plans, values], axis=0),
         method="highs-ds",
         options={
-            "time_limit": seconds,
+            "time_limit": max(seconds, 1e-3),
             "primal_feasibility_tolerance": 1e-10,
             "dual_feasibility_tolerance": 1e-10,
         },

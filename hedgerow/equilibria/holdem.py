@@ -31,9 +31,8 @@ class Learners(NamedTuple):
 @kernel(inline=True)
 def play(learners: Learners, locks: Locks, tile: Tile, reach: Any, after: Any) -> None:
     """A player's reach is their realisation plan, so this is the moment to average it."""
-    decide(
-        block_of(learners.memory[tile.player], tile, len(after), SLOTS), after, learners.other_step
-    )
+    memory = block_of(learners.memory[tile.player], tile, len(after), SLOTS)
+    decide(memory, after, learners.other_step)
     apply_lock(locks, tile, after)
     average = block_of(learners.average[tile.player], tile, len(after), 1)
     for action in range(len(after)):
@@ -79,18 +78,16 @@ class HoldemEngine(Engine):
         self.memory = tuple(aligned(rule.slots * size, np.float32) for size in sizes)
         self.average = tuple(aligned(size, np.float32) for size in sizes)
         scale = self.scale / spot.weights.sum(axis=1).max()
-        tree = spot.tree._replace(
-            lines=spot.tree.lines._replace(prizes=spot.tree.lines.prizes * scale)
-        )
+        lines = spot.tree.lines
+        tree = spot.tree._replace(lines=lines._replace(prizes=lines.prizes * scale))
         self.workspace = Workspace(tree, np.float32, thread_count(spot.threads))
         self.take_turn = take_turn.using(play=play, back_up=back_up, **rule.bindings)
         self.pace = 2e-5 + 1e-9 * float(sizes.sum())
 
     def advance(self, done: int, count: int) -> None:
         if count == 0 or len(self.workspace.shares) < 2:  # With one thread, one call does it all.
-            self.workspace.walk(
-                self.take_turn, self._state(done + 1, 2 * count), 0, self.spot.route.tour
-            )
+            state = self._state(done + 1, 2 * count)
+            self.workspace.walk(self.take_turn, state, 0, self.spot.route.tour)
             return
         for t in range(done + 1, done + count + 1):
             for player in (0, 1):
@@ -115,4 +112,4 @@ class HoldemEngine(Engine):
             array[:] = state[name]
 
     def _state(self, t: int, halves: int) -> tuple[Any, ...]:
-        return self.memory, self.average, self.parameters, float(self.rule.averaging), t, halves
+        return self.memory, self.average, self.parameters, self.averaging, t, halves

@@ -2,16 +2,14 @@
 
 from typing import Any
 
+from hedgerow.equilibria.auto import DIRECT
 from hedgerow.equilibria.engine import Engine
 from hedgerow.errors import HedgerowError, unknown
-from hedgerow.games.histories import CHANCE
 from hedgerow.games.sequence_form import SequenceGame
-from hedgerow.games.tree import TreeGame
 from hedgerow.games.visited import VisitedGame
 from hedgerow.learners.catalogue import named_rules
 from hedgerow.learners.rule import Rule
 
-DIRECT = ("lp", "exact")
 SAMPLED = ("external-sampling", "outcome-sampling")
 
 
@@ -52,24 +50,16 @@ def _sampler(game: Any, method: str, seed: int | None) -> Engine:
 
 def _find_rule(method: Any, game: Any) -> Rule:
     """The rule that `method` is, or names, or for "auto" the one that suits the game."""
-    method = getattr(method, "rule", method)
     if isinstance(method, Rule):
         return method
     rules = named_rules()
     if method == "auto":
-        return rules[_best_rule(game)]
+        # In hold'em an anchor saves no iterations, and would take half as much memory again.
+        return rules["anchored" if isinstance(game, SequenceGame) else "dcfr"]
     if method in DIRECT:
         raise HedgerowError(
             f"{method} solves matrices and trees in one go: here, name a rule such as dcfr"
         )
-    if not isinstance(method, str) or method not in rules:
-        raise unknown("method", method, ["auto", *DIRECT, *rules, *SAMPLED])
+    if method not in rules:
+        raise unknown("method", method, [*DIRECT, *rules, *SAMPLED])
     return rules[method]
-
-
-def _best_rule(game: Any) -> str:
-    """Predicting the next regret pays best where no chance blurs it, and worst in hold'em."""
-    if not isinstance(game, SequenceGame):
-        return "dcfr"
-    certain = isinstance(game, TreeGame) and not (game.histories.owner == CHANCE).any()
-    return "pdcfr+" if certain else "apdcfr+"

@@ -1,8 +1,7 @@
 """The minimax theorem, proved for one game by letting no-regret learners play it.
 
 If both players' regrets are small, their average strategies are nearly optimal, and so max-min and
-min-max are nearly equal. Hedge makes the regrets as small as we like in O(log N / epsilon^2)
-rounds.
+min-max are nearly equal. Hedge makes the regrets that small in O(log N / epsilon^2) rounds.
 """
 
 import math
@@ -10,7 +9,6 @@ from dataclasses import dataclass
 from typing import Any
 
 from hedgerow.equilibria.match import Match, matrix_game, run_match
-from hedgerow.equilibria.solution import conclude
 from hedgerow.errors import HedgerowError, TooLargeError, positive, unknown
 from hedgerow.learners.hedge import Hedge
 from hedgerow.learners.opponents import BestResponder
@@ -91,11 +89,11 @@ def prove(source: Any, epsilon: float = 0.01, form: str = "hedge") -> Proof:
     if promised * (game.entries + 1000) > MAX_WORK:
         raise TooLargeError(
             f"the theorem needs up to {promised:.3g} rounds for an epsilon of {epsilon:g} "
-            "on payoffs "
-            f"that span {game.spread:g}: ask for a larger epsilon, or solve the game instead"
+            f"on payoffs that span {game.spread:g}: ask for a larger epsilon, or solve the game "
+            "instead"
         )
     second = Hedge(columns, promised) if form == "hedge" else BestResponder(columns)
     # The running gap and the certificate round differently, so stop with a little to spare.
     enough = epsilon * (1 - 1e-9) - game.rounding
-    fields = run_match(game, (Hedge(rows, promised), second), promised, False, enough)
-    return conclude(game, kind=Proof, target=epsilon, round_bound=promised, **fields)
+    fields: Any = {"kind": Proof, "target": epsilon, "round_bound": promised}
+    return run_match(game, (Hedge(rows, promised), second), promised, enough=enough, **fields)

@@ -56,10 +56,8 @@ def dense_pair(table: np.ndarray, scale: float, precision: type) -> tuple[Dense,
     by_rows = table.size > TRANSPOSE_LIMIT
     tables = [table.view() if by_rows else np.ascontiguousarray(table.T), table.view()]
     tables[0].flags.writeable = tables[1].flags.writeable = False
-    spare = (
-        aligned(max(table.shape), np.result_type(table, np.float32)),
-        np.zeros(max(table.shape) + 4, np.uint32),
-    )
+    longest = max(table.shape)
+    spare = aligned(longest, np.result_type(table, np.float32)), np.zeros(longest + 4, np.uint32)
     return Dense(tables[0], by_rows, scale, *spare), Dense(tables[1], False, -scale, *spare)
 
 

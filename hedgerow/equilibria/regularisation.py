@@ -11,20 +11,18 @@ Newton's method on the utilities that each player answers, as the penalty falls 
 
 import warnings
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from scipy import sparse
 from scipy.sparse.linalg import splu
-from scipy.special import wrightomega, xlogy
 
 from hedgerow.equilibria.certificate import bounds
+from hedgerow.equilibria.responder import Answer, Responder
 from hedgerow.equilibria.solution import Solution, conclude
 from hedgerow.errors import ConvergenceWarning, GameError, HedgerowError, TooLargeError, positive
-from hedgerow.games.histories import depths
 from hedgerow.games.sequence_form import SequenceGame
 from hedgerow.games.sources import load
-from hedgerow.games.space import DecisionSpace
 
 MAX_ACTIONS, MAX_SEQUENCES = 4_000, 100_000
 
@@ -50,16 +48,6 @@ class Regularised(Solution):
         }
 
 
-class Answer(NamedTuple):
-    """A regularised best response, with its value after the penalty, and the penalty."""
-
-    probabilities: np.ndarray
-    plan: np.ndarray
-    value: float
-    penalty: float
-    sensitivity: np.ndarray
-
-
 def regularised(source: Any, entropy: float = 0.0, l2: float = 0.0) -> Regularised:
     """The equilibrium of a matrix game or tree under penalties, given in the payoffs' units."""
     game = load(source)
@@ -71,10 +59,8 @@ def regularised(source: Any, entropy: float = 0.0, l2: float = 0.0) -> Regularis
             f"regularised equilibria are for matrices and trees, and {game.name} is neither"
         )
     sizes = [space.size + 1 for space in game.spaces]
-    if (
-        sum(sizes) > MAX_SEQUENCES
-        or max(space.counts.max(initial=0) for space in game.spaces) > MAX_ACTIONS
-    ):
+    widest = max(space.counts.max(initial=0) for space in game.spaces)
+    if sum(sizes) > MAX_SEQUENCES or widest > MAX_ACTIONS:
         raise TooLargeError(
             f"regularising takes up to {MAX_ACTIONS:,} actions at once, and "
             f"{MAX_SEQUENCES:,} in all"
@@ -82,29 +68,13 @@ def regularised(source: Any, entropy: float = 0.0, l2: float = 0.0) -> Regularis
     table = sparse.csr_array(game.operator, copy=True)
     table.resize(sizes)
     table = sparse.block_array([[None, table], [-table.T, None]], format="csr")
-    responders = [_Responder(space) for space in game.spaces]
-
-    # Extra entropy smooths the problem, kinks of the L2 penalty included, and fades to none.
-    utilities, steps = np.zeros(sum(sizes)), 0
-    solved, ratio, negligible = 4 * game.spread, 4.0, weights[0] / 4 + 1e-7 * weights[1]
-    while solved > 0 and ratio > 1.001:
-        extra = solved / ratio if solved > negligible else 0.0
-        found, count = _newton(table, responders, utilities, weights + np.array([extra, 0]))
-        steps += count
-        if found is not None:
-            utilities, solved, ratio = found, extra, min(ratio**1.5, 8.0)
-        else:
-            ratio, negligible = ratio**0.5, negligible if extra else negligible / 10
-
+    responders = [Responder(space) for space in game.spaces]
+    utilities, steps = _follow_path(table, responders, weights, game.spread)
     answers = _answers(responders, utilities, weights)
-    strategies = [game.strategy_from(player, answers[player].probabilities) for player in (0, 1)]
-    replies = _answers(
-        responders, table @ np.concatenate([strategy.plan for strategy in strategies]), weights
-    )
-    gap = max(
-        sum(reply.value + answer.penalty for reply, answer in zip(replies, answers, strict=True)),
-        0.0,
-    )
+    strategies = game.strategies_from(*(answer.probabilities for answer in answers))
+    plans = np.concatenate([strategy.plan for strategy in strategies])
+    replies = _answers(responders, table @ plans, weights)
+    gap = sum(reply.value for reply in replies) + sum(answer.penalty for answer in answers)
     solution = conclude(
         game,
         strategies,
@@ -115,11 +85,31 @@ def regularised(source: Any, entropy: float = 0.0, l2: float = 0.0) -> Regularis
         target=100 * game.rounding + 1e-12 * weights.sum(),
         entropy=float(entropy),
         l2=float(l2),
-        regularised_gap=float(gap),
+        regularised_gap=max(float(gap), 0.0),
     )
     if not solution.converged:
         warnings.warn(solution.shortfall(), ConvergenceWarning, stacklevel=2)
     return solution
+
+
+def _follow_path(
+    table: Any, responders: Any, weights: np.ndarray, spread: float
+) -> tuple[np.ndarray, int]:
+    """The equilibrium's utilities, and the steps taken.
+
+    Extra entropy smooths the problem, kinks of the L2 penalty included, and fades to none.
+    """
+    utilities, steps = np.zeros(table.shape[0]), 0
+    solved, ratio, negligible = 4 * spread, 4.0, weights[0] / 4 + 1e-7 * weights[1]
+    while solved > 0 and ratio > 1.001:
+        extra = solved / ratio if solved > negligible else 0.0
+        found, count = _newton(table, responders, utilities, weights + np.array([extra, 0]))
+        steps += count
+        if found is not None:
+            utilities, solved, ratio = found, extra, min(ratio**1.5, 8.0)
+        else:
+            ratio, negligible = ratio**0.5, negligible if extra else negligible / 10
+    return utilities, steps
 
 
 def _answers(responders: Any, utilities: np.ndarray, weights: np.ndarray) -> list[Answer]:
@@ -132,10 +122,7 @@ def _answers(responders: Any, utilities: np.ndarray, weights: np.ndarray) -> lis
 def _newton(
     table: Any, responders: Any, utilities: np.ndarray, weights: np.ndarray
 ) -> tuple[Any, int]:
-    """Solve utilities = table @ answers(utilities).
-
-    Returns None if it stalls, and the steps taken.
-    """
+    """The solution of utilities = table @ answers(utilities) or None, and the steps taken."""
 
     def measure(utilities: np.ndarray) -> tuple[list[Answer], np.ndarray]:
         answers = _answers(responders, utilities, weights)
@@ -162,86 +149,3 @@ def _newton(
             break
     # Rounding stops the error from falling further once the penalty is very small.
     return utilities if abs(error).max() <= 1e-4 * weights.sum() else None, step + 1
-
-
-class _Responder:
-    """One player's regularised best response, a level of information sets at a time."""
-
-    def __init__(self, space: DecisionSpace) -> None:
-        self.space = space
-        above = np.append(0, np.append(space.infoset + 1, 0)[space.parent]).astype(np.int64)
-        depth = depths(above)[1:][space.infoset]
-        order = np.argsort(-depth, kind="stable")
-        self.levels = (
-            np.split(order, np.flatnonzero(np.diff(depth[order])) + 1) if len(order) else []
-        )
-
-    def answer(self, utilities: np.ndarray, entropy: float, l2: float) -> Answer:
-        space, values = self.space, utilities.copy()
-        probabilities = np.zeros(space.size)
-        for level in self.levels:
-            _, starts, group = np.unique(
-                space.infoset[level], return_index=True, return_inverse=True
-            )
-            probabilities[level] = chosen = _smooth_choice(
-                values[level], starts, group, entropy, l2
-            )
-            earned = chosen * values[level] - entropy * xlogy(chosen, chosen) - l2 * chosen**2 / 2
-            np.add.at(values, space.previous[level], earned)
-        plan = space.plan(probabilities)
-        sensitivity = _sensitivity(probabilities, entropy, l2)
-        return Answer(probabilities, plan, values[-1], plan @ utilities - values[-1], sensitivity)
-
-    def slope(self, answer: Answer) -> Any:
-        """The derivative of the plan by the utilities: P C P'.
-
-        C is each set's own derivative times its reach, and P carries a change down to the plan.
-        """
-        space, size = self.space, self.space.size + 1
-        sequences = np.arange(space.size)
-        down = sparse.csr_array(
-            (answer.probabilities, (sequences, space.previous)), shape=(size, size)
-        )
-        carry = power = sparse.eye_array(size, format="csr")
-        while (power := down @ power).nnz:
-            carry = carry + power
-        scaled = answer.sensitivity * answer.plan[space.previous]
-        shares = answer.sensitivity / space.totals(answer.sensitivity)[space.infoset]
-        by_set = [
-            sparse.csr_array((entries, (sequences, space.infoset)), shape=(size, len(space)))
-            for entries in (scaled, shares)
-        ]
-        return (
-            carry @ (sparse.diags_array(np.append(scaled, 0)) - by_set[0] @ by_set[1].T) @ carry.T
-        )
-
-
-def _sensitivity(probabilities: np.ndarray, entropy: float, l2: float) -> np.ndarray:
-    """How fast each probability rises with its own action's value, were the rest free to stay."""
-    return probabilities / np.maximum(entropy + l2 * probabilities, 1e-300)
-
-
-def _smooth_choice(
-    values: np.ndarray, starts: np.ndarray, group: np.ndarray, entropy: float, l2: float
-) -> np.ndarray:
-    """In each group, the p with entropy ln p + l2 p = value - level, at the level where p sums to
-    1.
-
-    The sum is convex and falling in the level, so Newton's method from below cannot overshoot.
-    """
-    excess = values - np.maximum.reduceat(values, starts)[group] + l2
-    for _ in range(200):
-        if not l2:
-            chosen = np.exp(excess / entropy)
-        elif entropy:
-            chosen = entropy / l2 * wrightomega(excess / entropy + np.log(l2 / entropy))
-        else:
-            chosen = excess.clip(0) / l2
-        total = np.add.reduceat(chosen, starts)
-        if not l2 or abs(total - 1).max() < 1e-14:
-            break
-        excess = (
-            excess
-            - ((total - 1) / np.add.reduceat(_sensitivity(chosen, entropy, l2), starts))[group]
-        )
-    return chosen / total[group]

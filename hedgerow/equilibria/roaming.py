@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from hedgerow.compiled.random import new_stream, pick, uniform
-from hedgerow.equilibria.sampling import Sampler, Scratch, explore, play_on, sample, settle
+from hedgerow.equilibria.sampling import FLAT, Sampler, Scratch, explore, play_on, sample, settle
 from hedgerow.equilibria.solution import Estimate
 from hedgerow.errors import GameError, TooLargeError, brief
 from hedgerow.games.histories import CHANCE, LEAF
@@ -32,7 +32,9 @@ class Cursor:
         self.rules, self.rows, self.stream = rules, rows, new_stream(seed)
         self.infosets: list[dict[str, tuple[int, tuple[str, ...]]]] = [{}, {}]
         self.table, self.size = np.zeros(1024), 0
-        self.states, self.moves = {0: rules.start()}, {}  # type: ignore[var-annotated]
+        self.states = {0: rules.start()}
+        self.moves: dict[int, list[Any]] = {}
+        self.turn: Any = None
         self.visited, self.learning = 0, True
         self.constant: Any = None
 
@@ -60,13 +62,13 @@ class Cursor:
         return uniform(self.stream)
 
     def outcome(self, node: int, chance: float) -> int:
-        chances = np.array(list(self.turn.outcomes.values()), np.float64)  # type: ignore[union-attr]
+        chances = np.array(list(self.turn.outcomes.values()), np.float64)
         if not (abs(chances.sum() - 1) <= 1e-6 and chances.min() >= 0):
             raise GameError(f"chance probabilities sum to {chances.sum():.9g}, not 1")
         return pick(chances, chance)
 
     def payoff(self, node: int) -> float:
-        first, *others = map(float, self.turn.payoffs)  # type: ignore[union-attr]
+        first, *others = map(float, self.turn.payoffs)
         if others:
             self.constant = first + others[0] if self.constant is None else self.constant
             if len(others) > 1 or sums_differ(first, others[0], self.constant):
@@ -74,6 +76,22 @@ class Cursor:
         if not math.isfinite(first):
             raise GameError(f"{self.rules.name} has a payoff of {first}")
         return first
+
+    def play_out(self, generator: np.random.Generator) -> tuple[float, int]:
+        """One game between the average strategies, with nothing learned: its payoff and length."""
+        node, self.learning = 0, False
+        while (seen := self.look(node))[0] != LEAF:
+            owner, actions, place = seen
+            weights = self.table[place + actions : place + 2 * actions]
+            if owner == CHANCE:
+                move = self.outcome(node, generator.random())
+            elif place >= 0 and weights.any():
+                move = pick(weights, generator.random() * weights.sum())
+            else:
+                move = int(generator.integers(actions))
+            node = self.descend(node, move)
+        self.learning = True
+        return self.payoff(node), node + 1
 
     def _place(self, turn: Decision, actions: list[Any], state: Any) -> int:
         if turn.player not in (0, 1) or not actions:
@@ -108,9 +126,7 @@ class RoamingEngine(Sampler):
         super().__init__(game, rule, name)
         self.tree = Cursor(game.rules, 2 + rule.slots, seed)
         self.scratch = Scratch(np.zeros((TRAVERSAL_LIMIT + 1, 4), np.int64), np.zeros(10**7))
-        parts = {
-            name: getattr(Cursor, name) for name in ("look", "descend", "dice", "outcome", "payoff")
-        }
+        parts = {name: getattr(Cursor, name) for name in FLAT}
         parts |= {"settle": settle.using(**rule.bindings).compiled, "explore": explore.compiled}
         self.sample = sample.interpreted(play_on=play_on.compiled, **parts)
 
@@ -128,31 +144,15 @@ class RoamingEngine(Sampler):
 
     def findings(self) -> dict[str, Any]:
         """Play the average strategies against each other, with random numbers of their own."""
-        cursor, generator = self.tree, np.random.default_rng(int(self.tree.stream[0]))
+        generator = np.random.default_rng(int(self.tree.stream[0]))
         payoffs: list[float] = []
-        cursor.learning, nodes = False, 0
+        nodes = 0
         while len(payoffs) < 50 or nodes < ESTIMATE_BUDGET:
-            node = 0
-            while (seen := cursor.look(node))[0] != LEAF:
-                owner, actions, place = seen
-                if owner == CHANCE:
-                    move = cursor.outcome(node, generator.random())
-                else:
-                    weights = cursor.table[place + actions : place + 2 * actions]
-                    known = place >= 0 and weights.any()
-                    move = (
-                        pick(weights, generator.random() * weights.sum())
-                        if known
-                        else int(generator.integers(actions))
-                    )
-                node = cursor.descend(node, move)
-            payoffs.append(cursor.payoff(node))
-            nodes += node + 1
-        cursor.learning = True
-        mean, error = (
-            float(np.mean(payoffs)),
-            1.96 * float(np.std(payoffs, ddof=1)) / math.sqrt(len(payoffs)),
-        )
+            payoff, length = self.tree.play_out(generator)
+            payoffs.append(payoff)
+            nodes += length
+        mean = float(np.mean(payoffs))
+        error = 1.96 * float(np.std(payoffs, ddof=1)) / math.sqrt(len(payoffs))
         return {"kind": Estimate, "value": mean, "interval": (mean - error, mean + error)}
 
     def state(self) -> dict[str, Any]:
@@ -170,9 +170,8 @@ class RoamingEngine(Sampler):
             {name: (place, tuple(labels)) for name, place, labels in own}
             for own in state["infosets"]
         ]
-        entries = [entry for own in cursor.infosets for entry in own.values()]
-        if not all(
-            0 <= place <= cursor.size - cursor.rows * len(labels) for place, labels in entries
-        ):
-            raise ValueError("an information set lies outside the table")
+        for own in cursor.infosets:
+            for place, labels in own.values():
+                if not 0 <= place <= cursor.size - cursor.rows * len(labels):
+                    raise ValueError("an information set lies outside the table")
         self.tree.stream[:] = state["stream"]

@@ -1,11 +1,16 @@
 """The rounds of a match between two learners. One loop serves, compiled or interpreted."""
 
 from functools import cache
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from hedgerow.compiled.kernel import kernel
+from hedgerow.compiled.threads import run_together, thread_count
+
+# From this many payoffs on, a round is shared among threads.
+SHARED = 4_000_000
 
 
 class Seat(NamedTuple):
@@ -79,10 +84,7 @@ def count(seat: Seat) -> float:
 
 @kernel(fast=True)
 def score(seat: Seat, mark: int) -> float:
-    """Add the round to the regrets, and to the path if `mark` is a row of it.
-
-    Returns the regret.
-    """
+    """Add the round to the regrets, and to any row `mark` of the path. Returns the regret."""
     actions, loss, regret = len(seat.losses), 0.0, -1e300
     for action in range(actions):
         loss += seat.played[action] * seat.losses[action]
@@ -144,3 +146,24 @@ def compiled_rounds() -> Any:
     )
     dispatcher.disable_compile()
     return dispatcher
+
+
+def _find_any_losses(operator: Any, first: Seat, second: Seat) -> None:
+    """`find_losses` for sparse tables too, and on every core for large ones."""
+    table, low, scale = operator
+    if not isinstance(table, np.ndarray):
+        first.losses[:] = 1 - (table @ second.played - low) * scale
+        second.losses[:] = (first.played @ table - low) * scale
+        return
+    threads = thread_count() if table.size >= SHARED else 1
+    ends = [len(table) * thread // threads for thread in range(threads + 1)]
+    parts = np.empty((threads, len(second.losses)))
+    calls = [
+        (table[a:b], low, scale, first.played[a:b], second.played, first.losses[a:b], part)
+        for (a, b), part in zip(pairwise(ends), parts, strict=True)
+    ]
+    run_together(dense_losses, calls)
+    parts.sum(axis=0, out=second.losses)
+
+
+interpreted_rounds = play_rounds.interpreted(find_losses=_find_any_losses)

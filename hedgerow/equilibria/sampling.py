@@ -13,7 +13,6 @@ from hedgerow.compiled.kernel import kernel
 from hedgerow.compiled.random import pick
 from hedgerow.equilibria.engine import Engine
 from hedgerow.games.histories import CHANCE, LEAF, depths
-from hedgerow.games.tree import TreeGame
 from hedgerow.learners.rule import SLOTS, Rule, decide, learn, schedule
 
 # Outcome sampling draws the learning player's action uniformly this often.
@@ -56,10 +55,8 @@ def settle(
 ) -> float:
     """One information set learns from its actions' values, and returns its own."""
     actions = len(values)
-    strategy, memory = (
-        table[place : place + actions],
-        table[place + 2 * actions : place + (2 + SLOTS) * actions],
-    )
+    strategy = table[place : place + actions]
+    memory = table[place + 2 * actions : place + (2 + SLOTS) * actions]
     value = learn(memory, values, strategy, schedule(parameters, t))
     decide(memory, strategy, schedule(parameters, t + 1))
     return value
@@ -105,23 +102,16 @@ def sample(
             if owner == CHANCE:
                 node = descend(tree, node, outcome(tree, node, dice(tree, node, player)))
             elif owner == 1 - player:
-                node = descend(
-                    tree,
-                    node,
-                    play_on(tree.table, place, actions, weight * boost, dice(tree, node, player)),
-                )
+                move = play_on(tree.table, place, actions, weight * boost, dice(tree, node, player))
+                node = descend(tree, node, move)
             elif owner == player:
                 action = 0
                 if not external:
                     action, chance = explore(tree.table, place, actions, dice(tree, node, player))
                     boost = min(boost / chance, 1e100)
                     values[used : used + actions] = 0.0
-                frames[depth, 0], frames[depth, 1], frames[depth, 2], frames[depth, 3] = (
-                    node,
-                    place,
-                    actions,
-                    action,
-                )
+                frame = frames[depth]
+                frame[0], frame[1], frame[2], frame[3] = node, place, actions, action
                 node, depth, used = descend(tree, node, action), depth + 1, used + actions
             else:
                 value, node = payoff(tree, node) * boost * (1 - 2 * player), -1
@@ -132,10 +122,9 @@ def sample(
                         frames[depth - 1, 3] += 1
                         node = descend(tree, above, action + 1)
                     else:
-                        value = settle(
-                            tree.table, place, values[used - actions : used], parameters, t
-                        )
                         depth, used = depth - 1, used - actions
+                        own = values[used : used + actions]
+                        value = settle(tree.table, place, own, parameters, t)
 
 
 class FlatTree(NamedTuple):
@@ -186,6 +175,9 @@ def _payoff(tree: FlatTree, node: int) -> float:
     return tree.payoffs[node]
 
 
+FLAT = {"look": _look, "descend": _descend, "dice": _dice, "outcome": _outcome, "payoff": _payoff}
+
+
 class Sampler(Engine):
     """An engine that runs `sample`, as specialised for its kind of `tree`."""
 
@@ -198,16 +190,8 @@ class Sampler(Engine):
         self.game, self.name, self.external = game, name, name.startswith("external")
 
     def advance(self, done: int, count: int) -> None:
-        averaging = float(self.rule.averaging)
-        self.sample(
-            self.tree,
-            self.scratch,
-            self.external,
-            self.parameters,
-            averaging,
-            done + 1,
-            done + count + 1,
-        )
+        settings = self.external, self.parameters, self.averaging
+        self.sample(self.tree, self.scratch, *settings, done + 1, done + count + 1)
 
 
 class SamplingEngine(Sampler):
@@ -215,7 +199,7 @@ class SamplingEngine(Sampler):
 
     def __init__(self, game: Any, rule: Rule, name: str, seed: int | None) -> None:
         super().__init__(game, rule, name)
-        tree = (game if isinstance(game, TreeGame) else game.to_tree()).histories
+        tree = game.to_tree().histories
         rows = 2 + rule.slots
         table = np.zeros(rows * sum(space.size for space in game.spaces))
         place, start, self.averages = np.zeros(len(tree), np.int64), 0, []
@@ -230,30 +214,19 @@ class SamplingEngine(Sampler):
 
         first, child = tree.children
         order = np.append(0, child)
-        nodes = np.stack([tree.owner, np.diff(first), place, first[:-1] + 1], axis=1)[order].astype(
-            np.int32
-        )
+        columns = [tree.owner, np.diff(first), place, first[:-1] + 1]
+        nodes = np.stack(columns, axis=1, dtype=np.int32)[order]
         payoffs = np.where(tree.owner == LEAF, tree.payoff - game.offset, 0) * self.scale
         dials = np.random.default_rng(seed).integers(2**32, size=(len(tree), 2), dtype=np.uint32)
         self.tree = FlatTree(nodes, tree.probability[order], payoffs[order], dials, table)
         depth = depths(tree.parent).max() + 1
         self.scratch = Scratch(np.zeros((depth, 4), np.int64), np.zeros(len(table) + 1))
-        self.sample = sample.using(
-            look=_look,
-            descend=_descend,
-            dice=_dice,
-            outcome=_outcome,
-            payoff=_payoff,
-            **rule.bindings,
-        )
+        self.sample = sample.using(**FLAT, **rule.bindings)
         self.pace = 5e-8 * (depth + self.external * len(tree) ** 0.4)
         self.check_cost = int((1e-4 + 1e-8 * len(tree)) / self.pace) + 1
 
     def strategies(self, copy: bool = False) -> tuple[Any, Any]:
-        row, column = (
-            self.game.strategy_from(p, self.tree.table[self.averages[p]]) for p in (0, 1)
-        )
-        return row, column
+        return self.game.strategies_from(*(self.tree.table[places] for places in self.averages))
 
     def state(self) -> dict[str, Any]:
         return {"table": self.tree.table, "dials": self.tree.dials}

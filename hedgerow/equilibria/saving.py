@@ -8,7 +8,7 @@ from typing import IO, Any
 
 from hedgerow.equilibria.archive import digest, read_archive, write_archive
 from hedgerow.equilibria.solution import Check, Solution
-from hedgerow.errors import FileError, HedgerowError, TooLargeError
+from hedgerow.errors import FileError, TooLargeError
 from hedgerow.games.files.disk import naming, replacing
 
 # The only classes that a file can name, by the module that has them.
@@ -80,27 +80,43 @@ def save_solver(solver: Any, path: Any) -> None:
 
 def load_solver(path: Any, method: Any, source: Any) -> Any:
     """Open a solver."""
-    with naming(path), open(path, "rb") as stream, _unpacking():
-        return _solver(_solver_content(stream), method, source)
+    with solver_record(path) as record:
+        return _solver(record, method, source)
 
 
-def resume(solver: Any, path: Any) -> None:
-    """Bring a new solver to where a checkpoint of the same run left off."""
+@contextmanager
+def solver_record(path: Any) -> Iterator[dict[str, Any]]:
+    """What `save_solver` wrote. Any fault in making use of it is reported as the file's."""
     with naming(path), open(path, "rb") as stream, _unpacking():
-        _restore(solver, _solver_content(stream))
+        record = read_archive(stream)
+        if record["holds"] != "Solver":
+            raise FileError("it holds a finished solution, and not a solver that could go on")
+        yield record
+
+
+def restore_solver(solver: Any, record: dict[str, Any]) -> None:
+    """Bring a new solver to where a record of the same run left off."""
+    # A matrix or a tree is the same game under any name.
+    mine, saved = solver.game.record(), record["game"]
+    if digest(mine | {"name": ""}) != digest(saved | {"name": ""}):
+        name = saved.get("name") or f"hold'em on {saved['board']}"
+        changed = ", or of this one before it changed" * (name == solver.game.name)
+        raise FileError(
+            f"it is a checkpoint of another game ({name}){changed}: choose another file"
+        )
+    for name, value in _settings(solver).items():
+        if digest(value) != digest(record[name]):
+            label = "rule's parameters" if name == "rule" else name
+            raise FileError(f"it was run with the {label} {record[name]!r}: give the same to go on")
+    solver.engine.restore(record["state"])
+    solver.target, solver.iterations = float(record["target"]), int(record["iterations"])
+    solver.history = [Check(*line) for line in record["history"]]
 
 
 def restore_game(record: dict[str, Any]) -> Any:
     """The game of a `Game.record`."""
     module, name = GAMES[record["kind"]]
     return getattr(import_module(f"hedgerow.{module}"), name).restore(record)
-
-
-def _solver_content(stream: IO[bytes]) -> dict[str, Any]:
-    content = read_archive(stream)
-    if content["holds"] != "Solver":
-        raise FileError("it holds a finished solution, and not a solver that could go on")
-    return content
 
 
 def _settings(solver: Any) -> dict[str, Any]:
@@ -121,31 +137,8 @@ def _solver(content: dict[str, Any], method: Any, source: Any) -> Any:
     if content["game"]["kind"] == "visited":
         game = game.with_rules(source)
     solver = Solver(game, method or content["method"], content["seed"], locked=content["locked"])
-    _restore(solver, content)
+    restore_solver(solver, content)
     return solver
-
-
-def _restore(solver: Any, content: dict[str, Any]) -> None:
-    # A matrix or a tree is the same game under any name.
-    mine, saved = solver.game.record(), content["game"]
-    if digest(mine | {"name": ""}) != digest(saved | {"name": ""}):
-        name = saved.get("name") or f"hold'em on {saved['board']}"
-        changed = ", or of this one before it changed" * (name == solver.game.name)
-        raise FileError(
-            f"it is a checkpoint of another game ({name}){changed}: choose another file"
-        )
-    for name, value in _settings(solver).items():
-        if digest(value) != digest(content[name]):
-            label = {"rule": "rule's parameters"}.get(name, name)
-            raise FileError(
-                f"it was run with the {label} {content[name]!r}: give the same to go on"
-            )
-    solver.engine.restore(content["state"])
-    solver.target = float(content["target"])
-    solver.iterations, solver.history = (
-        int(content["iterations"]),
-        [Check(*line) for line in content["history"]],
-    )
 
 
 @contextmanager
@@ -156,9 +149,7 @@ def _unpacking() -> Iterator[None]:
     except (FileError, TooLargeError, IsADirectoryError, PermissionError):
         raise
     except Exception as error:
-        cause = (
-            str(error) if isinstance(error, HedgerowError) or error.args else type(error).__name__
-        )
+        cause = str(error) or type(error).__name__
         raise FileError(
             f"this is damaged, cut short, or not a file that Hedgerow saved ({cause[:100]})"
         ) from None

@@ -13,7 +13,7 @@ import numpy as np
 from hedgerow.equilibria.auto import by_program
 from hedgerow.equilibria.certificate import bounds
 from hedgerow.equilibria.goal import Goal
-from hedgerow.equilibria.linear import unit
+from hedgerow.equilibria.simplex import unit
 from hedgerow.equilibria.solution import Solution, conclude
 from hedgerow.errors import GameError, TooLargeError
 from hedgerow.games.matrix import MatrixGame
@@ -34,10 +34,7 @@ class Face(NamedTuple):
 
 
 class EquilibriumSet:
-    """All the equilibria of a matrix game.
-
-    Any optimal row strategy goes with any optimal column one.
-    """
+    """All the equilibria of a matrix game: any optimal row strategy with any optimal column one."""
 
     def __init__(self, source: Any) -> None:
         self.game = game = load(source)
@@ -51,10 +48,8 @@ class EquilibriumSet:
             )
         table = unit(game.to_array())
         strategies = by_program(game, Goal()).strategies
-        if (
-            max(game.spread, 1e-5 * abs(game.offset)) > 1e7 * game.stakes(*strategies)
-            and game.spread
-        ):
+        largest = max(game.spread, 1e-5 * abs(game.offset))
+        if game.spread and largest > 1e7 * game.stakes(strategies):
             raise GameError("the payoffs differ too much in size to tell which equilibria are tied")
         row, column = (strategy.probabilities for strategy in strategies)
         short = (table @ column).max() - table @ column, row @ table - (row @ table).min()
@@ -77,13 +72,10 @@ class EquilibriumSet:
 
     def max_entropy(self) -> Solution:
         """The equilibrium in which each player's strategy has the most entropy."""
-        strategies = [
-            self.game.strategy_from(p, _most_entropy(face)) for p, face in enumerate(self.faces)
-        ]
-        proof = bounds(self.game, strategies)
-        return conclude(
-            self.game, strategies, proof, method="max-entropy", target=100 * self.game.rounding
-        )
+        game = self.game
+        strategies = game.strategies_from(*map(_most_entropy, self.faces))
+        proof = bounds(game, strategies)
+        return conclude(game, strategies, proof, method="max-entropy", target=100 * game.rounding)
 
 
 def max_entropy(source: Any) -> Solution:
@@ -119,9 +111,8 @@ def _face(table: np.ndarray, point: np.ndarray, mine: np.ndarray, theirs: np.nda
     rank = int((sizes > TIE * sizes[0]).sum())
     error = equalities @ point[mine] - np.append(np.zeros(len(tight)), 1)
     centre, directions = np.zeros(len(point)), np.zeros((len(point), mine.sum() - rank))
-    centre[mine] = (point[mine] - right[:rank].T @ (left[:, :rank].T @ error / sizes[:rank])).clip(
-        1e-300
-    )
+    correction = right[:rank].T @ (left[:, :rank].T @ error / sizes[:rank])
+    centre[mine] = (point[mine] - correction).clip(1e-300)
     directions[mine] = right[rank:].T
     loose = table[:, ~theirs].T - table[:, theirs][:, 0]
     return Face(centre, directions, (loose @ centre).clip(1e-300), loose @ directions)
@@ -154,13 +145,9 @@ def _most_entropy(face: Face) -> np.ndarray:
     for barrier in 10.0 ** -np.arange(1, 17) if directions.shape[1] else ():
         for _ in range(50):
             slope = barrier * face.walls.T @ (1 / room) - directions.T @ (np.log(point) + 1)
-            roots = np.vstack(
-                [
-                    directions / np.sqrt(point)[:, None],
-                    face.walls * (np.sqrt(barrier) / room)[:, None],
-                ]
-            )
-            triangle: Any = np.linalg.qr(roots, mode="r")
+            by_entropy = directions / np.sqrt(point)[:, None]
+            by_barrier = face.walls * (np.sqrt(barrier) / room)[:, None]
+            triangle: Any = np.linalg.qr(np.vstack([by_entropy, by_barrier]), mode="r")
             step = np.linalg.solve(triangle, np.linalg.solve(triangle.T, slope))
             change, closing = directions @ step, face.walls @ step
             length = 0.9 / max(0.9, *(-change / point), *(-closing / room))

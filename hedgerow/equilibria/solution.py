@@ -71,9 +71,7 @@ class Solution(Certificate):
         return EquilibriumSet(self.game)
 
     def under(self, locked: Any) -> "Solution":
-        """This solution of a locked game, with strategies for the whole game and a note of the
-        locks.
-        """
+        """A locked game's solution as one of the whole game, under these locks."""
         row, column = map(self.game.unlock, self.strategies)
         return replace(self, game=row.game, strategies=(row, column), locked=deepcopy(dict(locked)))
 

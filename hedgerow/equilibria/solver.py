@@ -3,15 +3,14 @@
 import math
 import os
 import time
-from collections.abc import Callable
 from copy import deepcopy
 from typing import Any, Self
 
 from hedgerow.equilibria.certificate import Certificate, bounds
 from hedgerow.equilibria.goal import Goal, held_interrupt
-from hedgerow.equilibria.methods import make_engine
+from hedgerow.equilibria.methods import is_named, make_engine
 from hedgerow.equilibria.solution import Check, Interrupted, Solution, check, conclude
-from hedgerow.equilibria.solving import load_for
+from hedgerow.equilibria.solving import checked_method, load_for
 from hedgerow.errors import checked_seed, whole
 from hedgerow.games.files.disk import check_writable
 from hedgerow.games.locks import check_locks
@@ -46,7 +45,7 @@ class Solver:
         threads: int | None = None,
         max_nodes: int | None = None,
     ) -> None:
-        self.seed = checked_seed(seed)
+        method, self.seed = checked_method(method), checked_seed(seed)
         self.game = load_for(source, method, max_nodes)
         self.locked = deepcopy(check_locks(locked)) or None
         self._played = self.game.lock(self.locked) if self.locked else self.game
@@ -54,6 +53,7 @@ class Solver:
         if threads is not None:
             self._played = self._played.on_threads(whole("threads", threads))
         self.engine = make_engine(self._played, method, self.seed)
+        self._open_choice = method == "auto"
         self.iterations = 0
         self.history: list[Check] = []
         self._chunk = math.ceil(CHUNK / self.engine.pace)
@@ -78,46 +78,40 @@ class Solver:
         """The average strategies so far, certified. Later iterations do not change it."""
         strategies = self.engine.strategies(copy=True)
         proof = bounds(self._played, strategies)
-        if self.iterations and not self._checked():
-            self.history.append(check(self.iterations, proof))
+        self._log(proof)
         return self._conclude(strategies, proof)
 
-    def pursue(self, goal: Goal, give_up: Callable[[list[Check]], bool] | None = None) -> Solution:
-        """Run until the goal's gap or one of its limits, or until `give_up(history)`.
+    def pursue(self, goal: Goal, pause: int = 2**62) -> Solution:
+        """Run until the goal's gap or one of its limits, or until iteration `pause`.
 
         Given iterations and no gap, it runs them all. The gap is checked at iterations that
         depend only on the gaps so far, so a run that is stopped and resumed ends the same. To
         spare memory, a hold'em solution shares this solver's arrays.
         """
-        self.target = target = goal.target(self.game, self.game.default_gap)
-        aim = 0.0 if goal.gap is None and goal.iterations is not None else target
-        limit = goal.iterations
-        if limit is None:
-            limit = 2**62 if goal.seconds else self.engine.patience
+        self.target = goal.target(self.game, self.game.default_gap)
+        if goal.iterations is None:
+            aim, limit = self.target, pause if goal.seconds else min(pause, self.engine.patience)
+        else:
+            aim, limit = 0.0 if goal.gap is None else self.target, min(pause, goal.iterations)
         self.engine.aim(aim)
         with goal.paused():
             self.engine.advance(self.iterations, 0)
-        best, saved = None, time.monotonic()
+        best, self._saved = None, time.monotonic()
         with held_interrupt() as heard:
             while True:
                 due = self._next_check(aim)
                 while self.iterations < min(due, limit) and not heard and goal.remaining > 0:
                     self._step(min(due, limit))
-                    if goal.progress:
-                        gap = self.history[-1].gap if self.history else math.inf
-                        goal.progress(self.iterations, gap, target)
-                    if goal.checkpoint and time.monotonic() > saved + goal.interval:
-                        self.save(goal.checkpoint)
-                        saved = time.monotonic()
+                    self._report(goal)
                 strategies = self.engine.strategies()
                 proof = bounds(self._played, strategies)
-                if self.iterations == due and not self._checked():
-                    self.history.append(check(self.iterations, proof))
+                if self.iterations == due:
+                    self._log(proof)
                 if best is None or self.engine.live or proof.gap <= best[1].gap:
                     best = strategies, proof
                 if (aim and proof.gap <= aim) or self.iterations >= limit:
                     break
-                if heard or goal.remaining <= 0 or (give_up and give_up(self.history)):
+                if heard or goal.remaining <= 0:
                     strategies, proof = best
                     break
             if goal.checkpoint:
@@ -134,13 +128,16 @@ class Solver:
         save_solver(self, path)
 
     def resume(self, path: str | os.PathLike[str]) -> None:
-        """Go on from a checkpoint of this same run, if the file exists."""
-        from hedgerow.equilibria.saving import resume
+        """Go on from a checkpoint of this same run, if there is one. "auto" takes its method."""
+        from hedgerow.equilibria.saving import restore_solver, solver_record
 
-        if os.path.exists(path):
-            resume(self, path)
-        else:
+        if not os.path.exists(path):
             check_writable(path)
+            return
+        with solver_record(path) as record:
+            if self._open_choice and record["method"] != self.method and is_named(record["method"]):
+                self.engine = make_engine(self._played, record["method"], self.seed)
+            restore_solver(self, record)
 
     @staticmethod
     def load(path: str | os.PathLike[str], method: Any = None, source: Any = None) -> "Solver":
@@ -163,8 +160,18 @@ class Solver:
         if count == self._chunk:
             self._chunk = math.ceil(count * CHUNK / max(time.monotonic() - start, CHUNK / 4))
 
-    def _checked(self) -> bool:
-        return bool(self.history) and self.history[-1].iteration == self.iterations
+    def _report(self, goal: Goal) -> None:
+        """Tell of progress, and save a checkpoint if one is due."""
+        if goal.progress:
+            gap = self.history[-1].gap if self.history else math.inf
+            goal.progress(self.iterations, gap, self.target)
+        if goal.checkpoint and time.monotonic() > self._saved + goal.interval:
+            self.save(goal.checkpoint)
+            self._saved = time.monotonic()
+
+    def _log(self, proof: Certificate) -> None:
+        if self.iterations > (self.history[-1].iteration if self.history else 0):
+            self.history.append(check(self.iterations, proof))
 
     def _next_check(self, aim: float) -> int:
         """Where the gap should reach `aim` at its present rate, but not too far off or too near."""
@@ -182,11 +189,13 @@ class Solver:
 
     def _conclude(self, strategies: Any, proof: Certificate) -> Solution:
         history = [line for line in self.history if line.iteration < self.iterations]
-        solution = conclude(
-            strategies[0].game, strategies, proof, **self.engine.findings(),
-            method=self.method, target=self.target, iterations=self.iterations,
-            history=[*history, check(self.iterations, proof)],
-        )  # fmt: skip
+        fields = self.engine.findings() | {
+            "method": self.method,
+            "target": self.target,
+            "iterations": self.iterations,
+            "history": [*history, check(self.iterations, proof)],
+        }
+        solution = conclude(strategies[0].game, strategies, proof, **fields)
         return solution.under(self.locked) if self.locked else solution
 
 

@@ -5,7 +5,7 @@ import warnings
 from collections.abc import Callable
 from typing import Any
 
-from hedgerow.equilibria.auto import automatically, by_fractions, by_program
+from hedgerow.equilibria.auto import DIRECT
 from hedgerow.equilibria.goal import Goal
 from hedgerow.equilibria.solution import Interrupted, Solution
 from hedgerow.errors import ConvergenceWarning, HedgerowError, TooLargeError, brief, checked_seed
@@ -14,8 +14,6 @@ from hedgerow.games.oracle import OracleGame
 from hedgerow.games.rules import Rules
 from hedgerow.games.sequence_form import SequenceGame
 from hedgerow.games.sources import load, resolve
-
-DIRECT = {"auto": automatically, "lp": by_program, "exact": by_fractions}
 
 
 def solve(
@@ -40,7 +38,7 @@ def solve(
             solves to rounding error where that is quick, and otherwise the target is 1e-4 of the
             payoff range, or in hold'em an exploitability of 0.25% of the pot.
         method: "auto", "lp", "exact", a rule or its name ("hedge", "cfr", "cfr+", "linear-cfr",
-            "dcfr", "dcfr+", "pcfr+", "pdcfr+", "apdcfr+"), "external-sampling" or
+            "dcfr", "dcfr+", "pcfr+", "pdcfr+", "apdcfr+", "anchored"), "external-sampling" or
             "outcome-sampling".
         iterations: Stop after this many. With no `gap`, all of them are run.
         seconds: Stop after this long, not counting loading and compiling.
@@ -71,36 +69,34 @@ def pursue(
     max_nodes: int | None = None,
 ) -> Solution:
     """`solve`, without the warning."""
-    iterations, checkpoint = goal.iterations, goal.checkpoint
-    method, locked = method.lower() if isinstance(method, str) else method, check_locks(locked)
-    if not isinstance(method, str) and not hasattr(getattr(method, "rule", method), "observe"):
-        raise HedgerowError(f"method must be a name or a rule, not {brief(method)}")
-    seed = checked_seed(seed)
+    method, seed, locked = checked_method(method), checked_seed(seed), check_locks(locked)
     with goal.paused():
         game = load_for(source, method, max_nodes)
     if isinstance(game, OracleGame):
         from hedgerow.equilibria.double_oracle import by_oracles
 
-        if method not in ("auto", "double-oracle") or locked or checkpoint:
+        if method not in ("auto", "double-oracle") or locked or goal.checkpoint:
             raise HedgerowError("an oracle game takes the method auto, and no locks or checkpoint")
         return by_oracles(game, goal)
-    stepwise = method == "auto" and (iterations is not None or checkpoint is not None)
-    if (
-        isinstance(method, str)
-        and method in DIRECT
-        and isinstance(game, SequenceGame)
-        and not stepwise
-    ):
-        if checkpoint is not None:
-            raise HedgerowError(f"{method} has no steps to checkpoint: use auto, or a rule")
-        return _directly(game, DIRECT[method], goal, locked)
+    if isinstance(game, SequenceGame) and not _is_stepwise(method, goal):
+        return _directly(game, method, goal, locked)
     with goal.paused():
         from hedgerow.equilibria.solver import Solver
 
         solver = Solver(game, method, seed, locked=locked, threads=threads)
-        if checkpoint is not None:
-            solver.resume(checkpoint)
+        if goal.checkpoint is not None:
+            solver.resume(goal.checkpoint)
     return solver.pursue(goal)
+
+
+def checked_method(method: Any) -> Any:
+    """A name in lower case, or a rule. A learner stands for the rule that it follows."""
+    if isinstance(method, str):
+        return method.lower()
+    rule = getattr(method, "rule", method)
+    if not hasattr(rule, "bindings"):
+        raise HedgerowError(f"method must be a name or a rule, not {brief(method)}")
+    return rule
 
 
 def load_for(source: Any, method: Any, max_nodes: int | None) -> Any:
@@ -116,10 +112,18 @@ def load_for(source: Any, method: Any, max_nodes: int | None) -> Any:
     return VisitedGame.of(found)
 
 
-def _directly(game: SequenceGame, method: Any, goal: Goal, locked: Any) -> Solution:
+def _is_stepwise(method: Any, goal: Goal) -> bool:
+    if method == "auto":
+        return goal.iterations is not None or goal.checkpoint is not None
+    return method not in tuple(DIRECT)
+
+
+def _directly(game: Any, method: str, goal: Goal, locked: Any) -> Solution:
+    if goal.checkpoint is not None:
+        raise HedgerowError(f"{method} has no steps to checkpoint: use auto, or a rule")
     if not locked:
-        return method(game, goal)
+        return DIRECT[method](game, goal)
     try:
-        return method(game.lock(locked), goal).under(locked)
+        return DIRECT[method](game.lock(locked), goal).under(locked)
     except Interrupted as interrupt:
         raise Interrupted(interrupt.solution.under(locked)) from None

@@ -6,14 +6,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from hedgerow.games.histories import CHANCE, LEAF
-from hedgerow.games.tree import TreeGame
 
 
 class Advice(NamedTuple):
     """At one of the person's decisions: each action's equilibrium probability, and its cost.
 
-    A cost is how much less the action is expected to win than the best one, with best play after
-    it.
+    A cost is how much less the action should win than the best one, with best play after it.
     """
 
     infoset: str
@@ -28,12 +26,11 @@ class Sparring:
     def __init__(self, solution: Any, player: int, seed: int | None = None) -> None:
         game = solution.game
         self.player, self.generator = player, np.random.default_rng(seed)
-        self.tree = (game if isinstance(game, TreeGame) else game.to_tree()).histories
+        self.tree = game.to_tree().histories
         self.strategies = [strategy.rounded for strategy in solution.strategies]
         space, other = game.spaces[player], self.strategies[1 - player]
-        values = game.best_values(other)[:-1]
-        shortfall = np.maximum.reduceat(values, space.first[:-1])[space.infoset] - values
-        self.costs = shortfall / np.maximum(game.visits(player, other.plan), 1e-300)[space.infoset]
+        visits = np.maximum(game.visits(player, other.plan), 1e-300)[space.infoset]
+        self.costs = space.shortfalls(game.best_values(other)) / visits
 
     def play(self, choose: Callable[[Advice], int]) -> tuple[list[str], float]:
         """Play one hand. Returns every move that was made, and what the person won."""
@@ -44,16 +41,11 @@ class Sparring:
                 chances = tree.probability[children]
             else:
                 space = self.strategies[owner].space
-                own = slice(*space.first[infoset : infoset + 2])
-                chances = self.strategies[owner].probabilities[own]
+                chances = self.strategies[owner].probabilities[space.span(infoset)]
             if owner == self.player:
-                node = children[
-                    choose(
-                        Advice(
-                            space.names[infoset], space.actions[infoset], chances, self.costs[own]
-                        )
-                    )
-                ]
+                costs = self.costs[space.span(infoset)]
+                advice = Advice(space.names[infoset], space.actions[infoset], chances, costs)
+                node = children[choose(advice)]
             else:
                 node = self.generator.choice(children, p=chances / chances.sum())
         return tree.path(node), float(tree.payoff[node] * (1 - 2 * self.player)) + 0.0

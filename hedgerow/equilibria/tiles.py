@@ -10,7 +10,6 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from hedgerow.compiled.rows import aligned
-from hedgerow.games.histories import depths
 from hedgerow.games.space import DecisionSpace
 
 WIDTH = 8
@@ -50,15 +49,12 @@ def tile(space: DecisionSpace, load: np.ndarray, width: int) -> Tiling:
     while (alias != alias[alias]).any():
         alias = alias[alias]
     parent = alias[space.parent]
-    above = np.concatenate([[0], np.append(space.infoset + 1, 0)[parent]])
-    depth = depths(above)[1:]
+    depth = space.depths(parent)
 
     sets = np.flatnonzero(space.counts > 1)
     load = np.bincount(alias, load, space.size + 1)
     shape = space.totals(load * np.arange(len(load))) - space.totals(load) * space.first[:-1]
-    sets = sets[
-        np.lexsort((shape[sets], space.totals(load)[sets], space.counts[sets], depth[sets]))
-    ]
+    sets = sets[np.lexsort([key[sets] for key in (shape, space.totals(load), space.counts, depth)])]
     counts = space.counts[sets]
     position = np.arange(len(sets))
     fresh = (np.diff(depth[sets], prepend=0) != 0) | (np.diff(counts, prepend=0) != 0)
@@ -68,9 +64,8 @@ def tile(space: DecisionSpace, load: np.ndarray, width: int) -> Tiling:
 
     origin = np.zeros(len(space), np.int64)
     origin[sets] = (first[tiles] - space.first[sets]) * width + lane
-    place = np.append(origin[space.infoset] + np.arange(space.size) * width, first[-1] * width)[
-        alias
-    ]
+    in_tiles = origin[space.infoset] + np.arange(space.size) * width
+    place = np.append(in_tiles, first[-1] * width)[alias]
     parents = np.full((len(first) - 1) * width, place[-1], np.uint32)
     parents[tiles * width + lane] = place[parent[sets]]
     return Tiling(first, parents, place, np.flatnonzero(space.counts[space.infoset] > 1))

@@ -44,7 +44,11 @@ class Game(ABC):
 
     @abstractmethod
     def table(self, row: Any, column: Any) -> dict[str, Any]:
-        """The columns player, infoset, action, probability, reach and action_value."""
+        """The columns player, infoset, action, probability, reach and action_value.
+
+        `reach` is the chance that play gets to the information set, and `action_value` player 0's
+        expected payoff from there if the action is taken: NaN if the other player never comes.
+        """
 
     @abstractmethod
     def record(self) -> dict[str, Any]:

@@ -59,7 +59,10 @@ class MatrixGame(SequenceGame):
 
     @cached_property
     def operator(self) -> Any:
-        return self.to_array() - self.offset if self.offset else self.payoffs
+        if not self.offset:
+            return self.payoffs
+        shifted = self.to_array() - self.offset
+        return type(self.payoffs)(shifted) if self.sparse else shifted
 
     def to_array(self) -> np.ndarray:
         """The payoffs as a dense float64 array."""

@@ -39,6 +39,12 @@ class SequenceGame(Game):
         """How many numbers the operator holds."""
         return int(self.operator.size)
 
+    @property
+    def stored_entries(self) -> np.ndarray:
+        """Those numbers, in one row."""
+        operator = self.operator
+        return operator.ravel() if isinstance(operator, np.ndarray) else operator.data
+
     @cached_property
     def _operators(self) -> tuple[Any, Any]:
         return self.operator, self.operator.T
@@ -74,18 +80,13 @@ class SequenceGame(Game):
 
     def reply(self, strategy: Strategy) -> Strategy:
         space = self.spaces[1 - strategy.player]
-        values = self.best_values(strategy)[:-1]
-        best = np.flatnonzero(
-            values == np.maximum.reduceat(values, space.first[:-1])[space.infoset]
-        )
+        values = self.best_values(strategy)
+        best = np.flatnonzero(space.shortfalls(values) == 0)
         pure = np.zeros(space.size)
         pure[best[np.unique(space.infoset[best], return_index=True)[1]]] = 1
         return self.strategy_from(1 - strategy.player, pure)
 
     def table(self, row: Strategy, column: Strategy) -> dict[str, Any]:
-        """`reach` is the chance that play gets to the information set, and `action_value` player
-        0's expected payoff from there if the action is taken: NaN if the other player never comes.
-        """
         parts = []
         for own, other in ((row.rounded, column.rounded), (column.rounded, row.rounded)):
             space, values = own.space, other.utilities.copy()
@@ -104,18 +105,23 @@ class SequenceGame(Game):
 
         write_game(self, path)
 
-    def stakes(self, row: Strategy, column: Strategy) -> float:
-        """The size of the payoffs that matter when two strategies meet: those played, or small
-        ones.
+    def stakes(self, strategies: Any, cap: float = np.inf) -> float:
+        """The size of the payoffs that matter: those played, or else small ones. At most `cap`.
 
         A gap that is tiny beside one huge payoff may still be large beside these.
         """
-        sizes = abs(self.operator)
+        if self._small_payoff >= cap:
+            return cap
+        sizes, (row, column) = abs(self.operator), strategies
         played = row.plan[: sizes.shape[0]] @ (sizes @ column.plan[: sizes.shape[1]])
-        entries = sizes.ravel() if isinstance(sizes, np.ndarray) else sizes.data
-        sample = entries[:: len(entries) // 997 + 1]
+        return min(max(float(played), self._small_payoff), cap)
+
+    @cached_property
+    def _small_payoff(self) -> float:
+        """The size that a tenth of the operator's non-zero entries are under, in a sample."""
+        sample = abs(self.stored_entries[:: self.entries // 997 + 1])
         sample = np.sort(sample[sample > 0])
-        return float(max(played, sample[len(sample) // 10] if len(sample) else self.spread))
+        return float(sample[len(sample) // 10]) if len(sample) else self.spread
 
     def restore_strategy(self, player: int, record: Any) -> Strategy:
         """The strategy whose `record` this is."""
@@ -128,6 +134,10 @@ class SequenceGame(Game):
     def strategy_from(self, player: int, weights: np.ndarray) -> Any:
         """The strategy that plays in proportion to `weights`, one a sequence, at each decision."""
         return self.strategy_type(self, player, self.spaces[player].normalised(weights))
+
+    def strategies_from(self, row: np.ndarray, column: np.ndarray) -> tuple[Any, Any]:
+        """`strategy_from` for both players."""
+        return self.strategy_from(0, row), self.strategy_from(1, column)
 
     @abstractmethod
     def _exact_terms(self) -> Iterator[tuple[int, int, Fraction]]:

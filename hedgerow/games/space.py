@@ -8,6 +8,7 @@ import numpy as np
 
 from hedgerow.compiled.kernel import kernel
 from hedgerow.errors import unknown
+from hedgerow.games.histories import depths
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,6 +67,20 @@ class DecisionSpace:
     def totals(self, weights: np.ndarray) -> np.ndarray:
         """The sum of `weights`, one a sequence, over each information set."""
         return np.add.reduceat(weights[: self.size], self.first[:-1])
+
+    def shortfalls(self, values: np.ndarray) -> np.ndarray:
+        """How far each sequence's value is below the best at its information set."""
+        values = values[: self.size]
+        return np.maximum.reduceat(values, self.first[:-1])[self.infoset] - values
+
+    def span(self, infoset: int) -> slice:
+        """An information set's sequences."""
+        return slice(self.first[infoset], self.first[infoset + 1])
+
+    def depths(self, parent: np.ndarray) -> np.ndarray:
+        """Each information set's depth, from 1, given each one's parent sequence."""
+        set_above = np.append(self.infoset + 1, 0)[parent]
+        return depths(np.append(0, set_above).astype(np.int64))[1:]
 
     def normalised(self, weights: np.ndarray) -> np.ndarray:
         """Probabilities in proportion to `weights` at each set, and uniform where all are zero."""

@@ -81,6 +81,10 @@ class TreeGame(SequenceGame):
             raise StrategyError(f"player {player}'s strategy leaves out {space.names[infoset]!r}")
         return TreeStrategy(self, player, probabilities)
 
+    def to_tree(self) -> "TreeGame":
+        """This game. A matrix game has the same method."""
+        return self
+
     def to_networkx(self) -> Any:
         """The tree as a `DiGraph` whose root is 0.
 

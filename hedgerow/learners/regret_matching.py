@@ -39,14 +39,32 @@ def schedule(parameters: np.ndarray, t: int) -> tuple[float, float, float]:
 
 
 @kernel(inline=True, fast=True)
-def observe(memory: Vector, regret: Vector, strategy: Vector, step: Any) -> None:
+def accumulate(memory: Vector, regret: Vector, keep_positive: float, keep_negative: float) -> None:
     """Slot 0 is R before clipping: a `keep_negative` of 0 is the clip, a round later."""
-    keep_positive, keep_negative, _ = step
-    actions = len(regret)
-    for action in range(actions):
+    for action in range(len(regret)):
         total = memory[action]
         kept = where(total > TINY, total * keep_positive, min(total, -TINY) * keep_negative)
         memory[action] = kept + regret[action]
+
+
+@kernel(inline=True, fast=True)
+def normalise(weights: Vector) -> None:
+    """Make the weights sum to 1, evenly if there are none."""
+    total = 0.0
+    for action in range(len(weights)):
+        total += weights[action]
+    scale = where(total > TINY, 1.0 / total, 0.0)
+    uniform = where(total > TINY, 0.0, 1.0 / len(weights))
+    for action in range(len(weights)):
+        weights[action] = weights[action] * scale + uniform
+
+
+@kernel(inline=True, fast=True)
+def observe(memory: Vector, regret: Vector, strategy: Vector, step: Any) -> None:
+    """Slot 1, where there is one, is the last regret: the prediction of the next."""
+    keep_positive, keep_negative, _ = step
+    actions = len(regret)
+    accumulate(memory, regret, keep_positive, keep_negative)
     if len(memory) > actions:
         for action in range(actions):
             memory[actions + action] = regret[action]
@@ -54,20 +72,14 @@ def observe(memory: Vector, regret: Vector, strategy: Vector, step: Any) -> None
 
 @kernel(inline=True, fast=True)
 def decide(memory: Vector, strategy: Vector, step: Any) -> None:
-    """Slot 1, where there is one, is the last regret: the prediction of the next."""
     keep_positive, _, prediction = step
     actions = len(strategy)
-    total = 0.0
     for action in range(actions):
         weight = max(memory[action], 0.0)
         if len(memory) > actions:
             weight = max(weight * keep_positive + prediction * memory[actions + action], 0.0)
         strategy[action] = weight
-        total += weight
-    scale = where(total > TINY, 1.0 / total, 0.0)
-    uniform = where(total > TINY, 0.0, 1.0 / actions)
-    for action in range(actions):
-        strategy[action] = strategy[action] * scale + uniform
+    normalise(strategy)
 
 
 def discounted(
