@@ -14,6 +14,7 @@ from hedgerow.games.files.disk import naming
 from hedgerow.games.files.numerals import decimal_mark, looks_numeric, parse_number
 
 ASLEEP = {"", "nan", "na", "n/a", "#n/a", "null", "none", "-", "\u2013", "\u2014"}
+SUMMARIES = {"total", "sum", "mean", "average"}
 # Columns that number or date the rows, and so are no forecasts.
 INDEX = re.compile(
     r"|date|time|timestamp|datetime|year|quarter|month|week|day|hour|period"
@@ -43,62 +44,60 @@ def read_forecasts(
     """The table in a file. By default every column is an expert but the actuals and any index."""
     with naming(path):
         grid = read_grid(path, sheet)
-        folded = [[cell.casefold() for cell in row] for row in grid.rows[:20]]
-        filled = [sum(map(bool, row)) for row in folded]
-        tops = [
-            at
-            for at, row in enumerate(folded)
-            if actual.strip().casefold() in row and filled[at] > 1
-        ]
-        top = tops[0] if tops else filled.index(max(filled))
-        head = grid.rows[top]
-        units = grid.rows[top + 1 : top + 2]
-        if (
-            units
-            and all(cell.casefold() in ASLEEP for cell in units[0][1:])
-            and not re.search(r"\d", units[0][0])
-        ):
-            del grid.rows[top + 1], grid.lines[top + 1]
-        body = grid.rows[top + 1 :]
-        if not body:
-            raise FileError("the table has no rows under its header")
-        complete = max(at for at, row in enumerate(grid.rows) if len(row) >= len(head))
-        for at, row in enumerate(body, top + 1):
-            # Only the last rows, whose actuals are still to come, may leave off a cell.
-            if len(row) < len(head) - (at > complete) and grid.delimiter:
-                raise FileError(
-                    f"line {grid.lines[at]} has {len(row)} cells, but the header has {len(head)}"
-                )
-            if any(row[len(head) :]):
-                raise FileError(f"line {grid.lines[at]} has more cells than the header")
-            if row[0].casefold().rstrip(":") in ("total", "sum", "mean", "average"):
-                raise FileError(
-                    f"line {grid.lines[at]} is a {row[0].casefold()}, and not a forecast: remove it"
-                )
-            row += [""] * (len(head) - len(row))
+        top = _header_row(grid, actual)
+        head, rows = grid.rows[top], _data_rows(grid, top)
+        texts = [[grid.cell(row, column) for row in rows] for column in range(len(head))]
         target = _find(head, actual)
-        chosen = (
-            [_find(head, name) for name in columns]
-            if columns
-            else _experts(path, head, body, target)
-        )
+        others = [column for column in range(len(head)) if column != target]
+        index = [column for column in others if _is_index(head[column], texts[column])]
+        if columns:
+            chosen = [_find(head, name) for name in columns]
+        else:
+            chosen = [column for column in others if column not in index]
+            for column in others:
+                _note_doubt(path, head[column], texts[column], column in chosen)
         if not chosen or target in chosen:
             raise FileError(f"the forecasts must be one or more columns other than {actual!r}")
-        others = [at for at in range(len(head)) if at != target and at not in chosen]
-        index = {
-            head[at]: [row[at] for row in body] for at in others if _is_index(head[at], body, at)
-        }
-        if any(map(_runs_backwards, list(index.values())[:1])):
+        labels = {head[column]: texts[column] for column in index if column not in chosen}
+        if labels and _runs_backwards(next(iter(labels.values()))):
             raise FileError("the newest rows come first: sort them oldest first")
-        cells = [[row[column] for row in body] for column in (*chosen, target)]
-        mark = decimal_mark(chain.from_iterable(cells), grid.delimiter, decimal)
-        table = np.array(
-            [
-                _numbers(grid, top, column, texts, mark)
-                for column, texts in zip((*chosen, target), cells, strict=True)
-            ]
-        )
-        return Forecasts([head[column] for column in chosen], table[:-1].T, table[-1], index)
+
+        used = {column: texts[column] for column in (*chosen, target)}
+        mark = decimal_mark(chain.from_iterable(used.values()), grid.delimiter, decimal)
+        numbers = {at: _numbers(grid, rows, at, head[at], used[at], mark) for at in used}
+        table = np.array([numbers[column] for column in chosen]).T
+        return Forecasts([head[column] for column in chosen], table, numbers[target], labels)
+
+
+def _header_row(grid: Grid, actual: str) -> int:
+    """The first row that names the actuals beside something else, or else the first full one."""
+    filled = [sum(map(bool, row)) for row in grid.rows[:20]]
+    for top, row in enumerate(grid.rows[:20]):
+        if filled[top] > 1 and actual.strip().casefold() in map(str.casefold, row):
+            return top
+    return filled.index(max(filled))
+
+
+def _data_rows(grid: Grid, top: int) -> range:
+    """The rows under the header, and under any note that follows it. Each is checked."""
+    width, rows = len(grid.rows[top]), range(top + 1, len(grid.rows))
+    if rows:
+        label, *rest = grid.rows[rows[0]]
+        if all(cell.casefold() in ASLEEP for cell in rest) and not re.search(r"\d", label):
+            rows = rows[1:]
+    if not rows:
+        raise FileError("the table has no rows under its header")
+    last_whole = max(at for at, cells in enumerate(grid.rows) if len(cells) >= width)
+    for row in rows:
+        cells, line = grid.rows[row], grid.lines[row]
+        # Only the last rows, whose actuals are still to come, may leave off a cell.
+        if len(cells) < width - (row > last_whole) and grid.delimiter:
+            raise FileError(f"line {line} has {len(cells)} cells, but the header has {width}")
+        if any(cells[width:]):
+            raise FileError(f"line {line} has more cells than the header")
+        if (label := cells[0].casefold().rstrip(":")) in SUMMARIES:
+            raise FileError(f"line {line} is a {label}, and not a forecast: remove it")
+    return rows
 
 
 def _find(head: list[str], name: str) -> int:
@@ -113,24 +112,20 @@ def _find(head: list[str], name: str) -> int:
     return found[0]
 
 
-def _experts(path: Any, head: list[str], body: list[list[str]], target: int) -> list[int]:
-    chosen = [at for at, name in enumerate(head) if at != target and not _is_index(name, body, at)]
-    for at in set(range(len(head))) - {target}:
-        numbers = [int(row[at]) for row in body[:50] if row[at].isdecimal() and len(row[at]) < 19]
-        counting = len(numbers) == len(body[:50]) > 3 and set(np.diff(numbers)) == {1}
-        if looks_numeric(body[0][at]) and counting == (at in chosen):
-            taken = "a forecast" if at in chosen else "an index"
-            note = f"took the column {head[at]!r} for {taken}: choose with the option columns"
-            warnings.warn(f"{path}: {note}", ReadingWarning, stacklevel=2)
-    return chosen
+def _note_doubt(path: Any, name: str, texts: list[str], is_forecast: bool) -> None:
+    """Warn of a forecast that counts up by one, and of a numeric index that does not."""
+    sample = texts[:50]
+    numbers = [int(text) for text in sample if text.isdecimal() and len(text) < 19]
+    counting = len(numbers) == len(sample) > 3 and set(np.diff(numbers)) == {1}
+    if looks_numeric(texts[0]) and counting == is_forecast:
+        taken = "a forecast" if is_forecast else "an index"
+        note = f"took the column {name!r} for {taken}: choose with the option columns"
+        warnings.warn(f"{path}: {note}", ReadingWarning, stacklevel=2)
 
 
-def _is_index(name: str, body: list[list[str]], column: int) -> bool:
-    sample = [row[column] for row in body[:50] if row[column]]
-    dated = bool(sample) and all(
-        DATE.fullmatch(cell) and not looks_numeric(cell) for cell in sample
-    )
-    return dated or bool(INDEX.fullmatch(name.casefold()))
+def _is_index(name: str, texts: list[str]) -> bool:
+    dates = [DATE.fullmatch(text) and not looks_numeric(text) for text in texts[:50] if text]
+    return bool(INDEX.fullmatch(name.casefold()) or (dates and all(dates)))
 
 
 def _runs_backwards(labels: list[str]) -> bool:
@@ -144,7 +139,9 @@ def _runs_backwards(labels: list[str]) -> bool:
     return any(all(a > b for a, b in pairwise(keys)) for keys in orders)
 
 
-def _numbers(grid: Grid, top: int, column: int, texts: list[str], mark: str) -> np.ndarray:
+def _numbers(
+    grid: Grid, rows: range, column: int, name: str, texts: list[str], mark: str
+) -> np.ndarray:
     if mark == ".":
         with suppress(ValueError):
             return np.array([text or "nan" for text in texts], np.float64)
@@ -154,10 +151,9 @@ def _numbers(grid: Grid, top: int, column: int, texts: list[str], mark: str) -> 
             number = parse_number(text, mark)
             if number is None or abs(number) > 1e300:
                 raise FileError(
-                    f"the column {grid.rows[top][column]!r} is not numeric: "
-                    f"{grid.place(top + 1 + row, column)} "
-                    f"holds {brief(text)}. If it is no forecast, list those that are in "
-                    "the option columns"
+                    f"the column {name!r} is not numeric: {grid.place(rows[row], column)} holds "
+                    f"{brief(text)}. If it is no forecast, list those that are in the option "
+                    "columns"
                 )
             numbers[row] = number
     return numbers

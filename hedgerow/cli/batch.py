@@ -57,7 +57,7 @@ def batch(
 ) -> int:
     """Solve many games, and gather them into one table."""
     from hedgerow.equilibria.batch import solve_each
-    from hedgerow.games.files.cells import write_csv
+    from hedgerow.games.files.delimited import write_csv
 
     axes = options.once_each("--sweep", map(_parse_sweep, sweep or ())) | (
         {"board": _boards(flops)} if flops else {}

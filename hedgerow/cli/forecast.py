@@ -49,7 +49,7 @@ def forecast(
     """Combine several forecasts into a better one."""
     from hedgerow.applications.forecast_file import read_forecasts
     from hedgerow.applications.forecasts import combine_forecasts
-    from hedgerow.games.files.cells import write_csv
+    from hedgerow.games.files.delimited import write_csv
     from hedgerow.games.files.disk import replacing
 
     check_outputs([file], out, plot)

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from hedgerow.errors import GameError
 from hedgerow.games.files.disk import read_text
@@ -13,35 +13,47 @@ from hedgerow.games.rules import Chance, Decision, Payoff, Rules, Turn
 from hedgerow.games.space import distinct
 from hedgerow.games.tree import TreeGame
 
+# An information set's owner, and its number in the file.
+Key = tuple[int, int]
+
+
+class Infoset(NamedTuple):
+    """`written` are its moves as the file has them, and `moves` their places by distinct label."""
+
+    label: str
+    written: list[str]
+    moves: dict[str, int]
+    odds: list[Any]
+
+
+class Node(NamedTuple):
+    """`token` is its first, `key` is None at a leaf, and `payoffs` are summed from the root."""
+
+    token: int
+    key: Key | None
+    children: list[int]
+    payoffs: tuple[Any, Any]
+
 
 class EfgRules(Rules):
-    """A file's tree. A state is a node's number, and a move is its label, made distinct."""
+    """A file's tree. A state is a node's number, and a move is its label, made distinct.
+
+    Attributes:
+        last: The first token of the node that was last asked about, to place a complaint.
+    """
 
     name = "efg"
 
     def __init__(self, tokens: Tokens, name: str) -> None:
         self.tokens, self.name, self.last = tokens, name, 0
-        # By (owner, number): the set's own label, its moves as written and made distinct, their
-        # odds.
-        self.infosets: dict[tuple[int, int], tuple[str, list[str], dict[str, int], list[Any]]] = {}
+        self.infosets: dict[Key, Infoset] = {}
         self.outcomes: dict[int, tuple[Any, Any]] = {0: (0, 0)}
-        # By node: its first token, its information set or else None, its children, the payoffs so
-        # far.
-        self.nodes: list[tuple[int, Any, list[int], tuple[Any, Any]]] = []
+        self.nodes: list[Node] = []
         tokens.header("EFG", "2")
         tokens.maybe_string()
         self._read_nodes()
         tokens.finish()
-        uses = Counter((owner, label) for (owner, _), (label, *_) in self.infosets.items())
-        self.names = {
-            (owner, number): label
-            if label and uses[owner, label] == 1
-            else f"{label} {owner + 1}:{number}".strip()
-            for (owner, number), (label, *_) in self.infosets.items()
-        }
-        for owner in (0, 1):
-            keys = [key for key in self.names if key[0] == owner]
-            self.names |= zip(keys, distinct([self.names[key] for key in keys]), strict=True)
+        self.decisions = self._decisions(0) | self._decisions(1)
 
     def start(self) -> int:
         return 0
@@ -50,34 +62,40 @@ class EfgRules(Rules):
         self.last, key, _, payoffs = self.nodes[state]
         if key is None:
             return Payoff(*payoffs)
-        _, _, moves, odds = self.infosets[key]
-        return (
-            Chance(dict(zip(moves, odds, strict=True)))
-            if key[0] == CHANCE
-            else Decision(key[0], self.names[key], tuple(moves))
-        )
+        if key[0] != CHANCE:
+            return self.decisions[key]
+        return Chance(dict(zip(self.infosets[key].moves, self.infosets[key].odds, strict=True)))
 
     def after(self, state: int, move: str) -> int:
-        _, key, children, _ = self.nodes[state]
-        return children[self.infosets[key][2][move]]
+        node: Any = self.nodes[state]
+        return node.children[self.infosets[node.key].moves[move]]
+
+    def _decisions(self, player: int) -> dict[Key, Decision]:
+        """A set whose label is empty or shared is named by its player and number too."""
+        own = {key: infoset for key, infoset in self.infosets.items() if key[0] == player}
+        uses = Counter(infoset.label for infoset in own.values())
+        names = [
+            label if label and uses[label] == 1 else f"{label} {player + 1}:{number}".strip()
+            for (_, number), (label, *_) in own.items()
+        ]
+        named = zip(own, distinct(names), strict=True)
+        return {key: Decision(player, name, tuple(own[key].moves)) for key, name in named}
 
     def _read_nodes(self) -> None:
         tokens = self.tokens
-        # Each node still to come has its parent's list of children, and the payoffs down to it.
-        waiting: list[tuple[list[int], tuple[Any, Any]]] = [([], (0, 0))]
+        waiting = [Node(0, None, [], (0, 0))]  # The parent of each node still to come.
         while waiting:
-            siblings, payoffs = waiting.pop()
+            _, _, siblings, above = waiting.pop()
             siblings.append(len(self.nodes))
             start, kind = tokens.at, tokens.require("p", "c", "t")
             tokens.string()
             key = None if kind == "t" else self._read_infoset(kind)
             first, second = self._read_outcome()
-            payoffs, children = (payoffs[0] + first, payoffs[1] + second), []  # type: ignore[var-annotated]
-            self.nodes.append((start, key, children, payoffs))
+            self.nodes.append(Node(start, key, [], (above[0] + first, above[1] + second)))
             if key:
-                waiting += [(children, payoffs)] * len(self.infosets[key][1])
+                waiting += self.nodes[-1:] * len(self.infosets[key].written)
 
-    def _read_infoset(self, kind: str) -> tuple[int, int]:
+    def _read_infoset(self, kind: str) -> Key:
         tokens = self.tokens
         owner = CHANCE if kind == "c" else int(tokens.require("1", "2")) - 1
         key = (owner, tokens.count("an information set's number"))
@@ -86,24 +104,19 @@ class EfgRules(Rules):
             if known is None:
                 raise tokens.expected(f"the actions of information set {key[1]}")
             return key
-        moves, odds = [], []
+        written, odds = [], []
         while not tokens.accept("}"):
-            moves.append(tokens.string())
+            written.append(tokens.string())
             if owner == CHANCE:
                 odds.append(tokens.number("a probability"))
-        if not moves:
+        if not written:
             raise tokens.error(f"information set {key[1]} has no actions", back=1)
         if known is None:
-            self.infosets[key] = (
-                label or "",
-                moves,
-                {move: at for at, move in enumerate(distinct(moves))},
-                odds,
-            )
-        elif (known[1], known[3]) != (moves, odds):
-            raise tokens.error(
-                f"information set {key[1]} ({known[0]!r}) has two different action lists", back=1
-            )
+            moves = {move: at for at, move in enumerate(distinct(written))}
+            self.infosets[key] = Infoset(label or "", written, moves, odds)
+        elif (known.written, known.odds) != (written, odds):
+            which = f"information set {key[1]} ({known.label!r})"
+            raise tokens.error(f"{which} has two different action lists", back=1)
         return key
 
     def _read_outcome(self) -> tuple[Any, Any]:
@@ -134,15 +147,11 @@ def efg_text(game: TreeGame) -> str:
     tree = game.histories
     payoff, probability = tree.exact()
     names = [gambit_labels(space.names) for space in game.spaces]
-    lists = {
-        actions: gambit_labels(actions)
-        for actions in {*tree.actions[0], *tree.actions[1], *tree.actions[2]}
-    }
+    lists = {actions: gambit_labels(actions) for actions in set().union(*tree.actions)}
     outcomes: dict[Any, str] = {}
     lines = [f'EFG 2 R {gambit_labels([game.name])[0]} {{ "Player 0" "Player 1" }}', '""', ""]
-    for node, (owner, infoset) in enumerate(
-        zip(tree.owner.tolist(), tree.infoset.tolist(), strict=True)
-    ):
+    nodes = zip(tree.owner.tolist(), tree.infoset.tolist(), strict=True)
+    for node, (owner, infoset) in enumerate(nodes):
         if owner == LEAF:
             won, number = payoff[node], len(outcomes) + 1
             if won not in outcomes:

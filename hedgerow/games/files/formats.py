@@ -7,11 +7,10 @@ from typing import Any
 import numpy as np
 
 from hedgerow.errors import FileError, unknown
-from hedgerow.games.files.cells import write_csv
 from hedgerow.games.files.disk import naming, replacing, write_text
 from hedgerow.games.files.efg import efg_text, read_efg
-from hedgerow.games.files.nfg import exact_table, nfg_text, read_nfg
-from hedgerow.games.files.table import read_table
+from hedgerow.games.files.nfg import nfg_text, read_nfg
+from hedgerow.games.files.table import read_table, write_table
 from hedgerow.games.matrix import MatrixGame
 
 TABLES = (".csv", ".tsv", ".txt", ".xlsx")
@@ -26,10 +25,9 @@ def read_game(path: Any, max_nodes: int | None, options: dict[str, Any]) -> Any:
     with naming(path):
         if "\0" in path or not os.path.exists(path):
             raise FileError("no such file")
-        for option in options.keys() - set(TABLE_OPTIONS if ending in TABLES else ()):
-            raise unknown(
-                f"option for a {ending} file", option, TABLE_OPTIONS if ending in TABLES else ()
-            )
+        allowed = TABLE_OPTIONS if ending in TABLES else ()
+        for option in options.keys() - set(allowed):
+            raise unknown(f"option for a {ending} file", option, allowed)
         if ending in TABLES:
             return read_table(path, **options)
         if ending == ".efg":
@@ -56,8 +54,7 @@ def write_game(game: Any, path: Any) -> None:
     elif matrix and ending == ".nfg":
         write_text(path, nfg_text(game))
     elif matrix and ending == ".csv":
-        rows = zip(game.labels[0], exact_table(game).tolist(), strict=True)
-        write_csv(path, ["", *game.labels[1]], ([label, *row] for label, row in rows))
+        write_table(game, path)
     elif matrix and ending == ".npy":
         with replacing(path) as stream:
             np.save(stream, game.to_array())

@@ -1,16 +1,14 @@
 """Gambit's `.nfg` format for matrix games. The first player's strategy changes fastest."""
 
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from hedgerow.games.files.disk import read_text
-from hedgerow.games.files.table import EXACT_LIMIT
-from hedgerow.games.files.tokens import Tokens, gambit_labels
+from hedgerow.games.files.numerals import parse_all, written_exactly
+from hedgerow.games.files.tokens import Tokens, exact_number, gambit_labels
 from hedgerow.games.matrix import MatrixGame
-from hedgerow.games.numbers import rationals
 
 
 def read_nfg(path: Any) -> MatrixGame:
@@ -30,9 +28,8 @@ def read_nfg(path: Any) -> MatrixGame:
     tokens.maybe_string()
     read = _outcomes if tokens.accept("{") else _flat_payoffs
     payoffs = read(tokens, rows, columns).reshape(columns, rows, 2).T
-    return MatrixGame(payoffs[0], labels[0], labels[1], Path(path).name).check_constant_sum(
-        payoffs[1]
-    )
+    game = MatrixGame(payoffs[0], labels[0], labels[1], Path(path).name)
+    return game.check_constant_sum(payoffs[1])
 
 
 def _check_length(tokens: Tokens, rows: int, columns: int, each: int, what: str) -> None:
@@ -47,10 +44,10 @@ def _check_length(tokens: Tokens, rows: int, columns: int, each: int, what: str)
 
 def _flat_payoffs(tokens: Tokens, rows: int, columns: int) -> np.ndarray:
     _check_length(tokens, rows, columns, 2, "payoffs")
-    if rows * columns > EXACT_LIMIT:
-        with suppress(ValueError):
-            return np.array(tokens.tokens[tokens.at : -1], np.float64)
-    return np.array([tokens.number("a payoff") for _ in range(2 * rows * columns)], object)
+    payoffs = parse_all(tokens.tokens[tokens.at : -1], exact_number)
+    while payoffs is None:
+        tokens.number("a payoff")  # This stops at the first that is none, and names its line.
+    return payoffs
 
 
 def _outcomes(tokens: Tokens, rows: int, columns: int) -> np.ndarray:
@@ -68,14 +65,6 @@ def _outcomes(tokens: Tokens, rows: int, columns: int) -> np.ndarray:
     return np.array(outcomes, object)[chosen]
 
 
-def exact_table(game: MatrixGame) -> np.ndarray:
-    """A game's payoffs in a form whose text is exact: fractions, or floats if there are many."""
-    if game.exact is not None:
-        return game.exact
-    table = game.to_array()
-    return rationals(table) if len(np.unique(table)) <= EXACT_LIMIT else table
-
-
 def nfg_text(game: MatrixGame) -> str:
     """A matrix game as a `.nfg` file."""
     strategies = " ".join("{ " + " ".join(gambit_labels(labels)) + " }" for labels in game.labels)
@@ -85,12 +74,13 @@ def nfg_text(game: MatrixGame) -> str:
         '""',
         "",
     ]
-    for column in exact_table(game).T.tolist():
-        texts = [str(payoff).replace("e+", "e") for payoff in column]
-        lines.append(
-            " ".join(
-                f"{text} {text[1:] if text[0] == '-' else '-' * (text != '0') + text}"
-                for text in texts
-            )
-        )
+    for column in written_exactly(game).T.tolist():
+        lines.append(" ".join(map(_both_payoffs, column)))
     return "\n".join(lines) + "\n"
+
+
+def _both_payoffs(payoff: Any) -> str:
+    """Gambit takes no plus sign in an exponent."""
+    text = str(payoff).replace("e+", "e")
+    negated = text[1:] if text[0] == "-" else text if text == "0" else "-" + text
+    return f"{text} {negated}"

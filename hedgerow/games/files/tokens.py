@@ -129,9 +129,7 @@ def exact_number(token: str) -> int | Fraction | None:
 
 
 def gambit_labels(labels: Any) -> list[str]:
-    """String tokens that Gambit accepts: distinct, printable ASCII with no backslash, tidily
-    spaced.
-    """
+    """Strings that Gambit accepts: distinct, tidily spaced, printable ASCII with no backslash."""
     spaced = [
         " ".join(label.split()).encode("ascii", "xmlcharrefreplace").decode() for label in labels
     ]
