@@ -53,9 +53,8 @@ def unknown(kind: str, name: object, known: Iterable[object]) -> UnknownNameErro
     """The error for a name that is not among `known`, with the nearest match."""
     choices = [str(choice) for choice, _ in zip(known, range(5000), strict=False)]
     nearest = difflib.get_close_matches(str(name)[:100].lower(), choices, n=1)
-    nearest = nearest or [
-        choice for choice in choices if str(name) and choice.startswith(str(name))
-    ]
+    if str(name) and not nearest:
+        nearest = [choice for choice in choices if choice.startswith(str(name))]
     if nearest:
         advice = f"did you mean {nearest[0]!r}?"
     elif choices:
@@ -85,6 +84,13 @@ def positive(name: str, value: Any, *, zero: bool = False) -> float:
         return float(value)
     wanted = "zero or a positive number" if zero else "a positive number"
     raise HedgerowError(f"{name} must be {wanted}, not {brief(value)}")
+
+
+def proportion(name: str, value: Any, *, zero: bool = False) -> float:
+    """`value` as a float, if it is `positive` and below 1."""
+    if positive(name, value, zero=zero) >= 1:
+        raise HedgerowError(f"{name} must be below 1, not {value}")
+    return float(value)
 
 
 def checked_seed(seed: Any) -> int | None:

@@ -63,10 +63,8 @@ class AdaBoost(ClassifierMixin, BaseEstimator):
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None, validation: Any = None) -> Self:
         """Boost. `validation` is a pair (X, y) to stop early on."""
-        rounds, patience = (
-            whole("n_estimators", self.n_estimators),
-            whole("patience", self.patience),
-        )
+        rounds = whole("n_estimators", self.n_estimators)
+        patience = whole("patience", self.patience)
         generator = check_random_state(self.random_state)
         X, y, prior, validation = self._prepare(X, y, sample_weight, validation, generator)
         classes, count = np.searchsorted(self.classes_, y), len(self.classes_)
@@ -89,12 +87,11 @@ class AdaBoost(ClassifierMixin, BaseEstimator):
             hedge.update(2 * vote * right)
             if validation:
                 tally[np.arange(len(tally)), weak.predict(validation[0])] += vote
-                held_errors.append(
-                    float(np.mean(self.classes_[tally.argmax(axis=1)] != validation[1]))
-                )
-            if error == LEAST_ERROR or (
-                validation and len(held_errors) - 1 - np.argmin(held_errors) >= patience
-            ):
+                missed = self.classes_[tally.argmax(axis=1)] != validation[1]
+                held_errors.append(float(missed.mean()))
+                if len(held_errors) - 1 - np.argmin(held_errors) >= patience:
+                    break
+            if error == LEAST_ERROR:
                 break
 
         fitted = fitted[: np.argmin(held_errors) + 1] if held_errors else fitted
@@ -134,11 +131,9 @@ class AdaBoost(ClassifierMixin, BaseEstimator):
     ) -> tuple[Any, ...]:
         X, y = validate_data(self, X, y, dtype=np.float64)
         check_classification_targets(y)
-        weights = (
-            np.ones(len(y))
-            if weights is None
-            else check_array(weights, ensure_2d=False, dtype=np.float64)
-        )
+        if weights is None:
+            weights = np.ones(len(y))
+        weights = check_array(weights, ensure_2d=False, dtype=np.float64)
         if weights.shape != y.shape or weights.min() < 0 or not weights.any():
             raise HedgerowError(
                 "sample_weight must have one weight for each sample, none negative and not all zero"
@@ -150,10 +145,8 @@ class AdaBoost(ClassifierMixin, BaseEstimator):
                 f"there is only one class, {self.classes_[0]}: boosting needs two or more"
             )
         if validation is not None:
-            validation = (
-                validate_data(self, validation[0], reset=False, dtype=np.float64),
-                np.asarray(validation[1]),
-            )
+            held = validate_data(self, validation[0], reset=False, dtype=np.float64)
+            validation = held, np.asarray(validation[1])
         elif share := positive("validation_fraction", self.validation_fraction, zero=True):
             X, held, y, answers, weights, _ = train_test_split(
                 X, y, weights, test_size=share, stratify=y, random_state=generator
@@ -162,10 +155,7 @@ class AdaBoost(ClassifierMixin, BaseEstimator):
         return X, y, weights, validation
 
     def _weak_learner(self, X: np.ndarray, classes: np.ndarray, generator: Any) -> Any:
-        """A function from weights to a fitted classifier.
-
-        One that takes no weights gets a resample.
-        """
+        """A function from weights to a fitted classifier. One that takes none gets a resample."""
         if self.estimator is None:
             return StumpFitter(X, classes).fit
 

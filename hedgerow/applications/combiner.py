@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from hedgerow.applications.mixing import Mixer, mix
-from hedgerow.applications.regression import PENALTIES, Regression, regress
-from hedgerow.errors import HedgerowError, brief, positive, unknown, whole
+from hedgerow.applications.regression import new_regression, regress
+from hedgerow.errors import HedgerowError, brief, proportion, unknown, whole
 from hedgerow.learners.catalogue import named_rules
 from hedgerow.learners.fixed_share import fixed_share
 from hedgerow.learners.hedge import hedge
@@ -43,45 +43,18 @@ class Combiner:
             raise unknown("method", method, METHODS)
         if loss not in LOSSES:
             raise unknown("loss", loss, LOSSES)
-        for name, fraction in (("quantile", quantile), ("share", share)):
-            if positive(name, fraction) >= 1:
-                raise HedgerowError(f"{name} must be below 1, not {fraction}")
-        self.experts = n = whole(
-            "the number of experts", experts, 1, MAX_LINEAR if method in LINEAR else 10**7
-        )
-        self.method, self.loss, self.quantile = method, loss, float(quantile)
+        self.method, self.loss, self.quantile = method, loss, proportion("quantile", quantile)
+        most, share = MAX_LINEAR if method in LINEAR else 10**7, proportion("share", share)
+        self.experts = whole("the number of experts", experts, 1, most)
         self.bounds = (0.0, 1.0) if loss == "log" else (-LARGEST, LARGEST)
         self.state: Any
         if method in LINEAR:
             if loss != "square":
                 raise HedgerowError(f"{method} is for the square loss, not the {loss} loss")
-            fits = np.full((len(PENALTIES), n), 1 / n)
-            self.state = Regression(
-                np.zeros((n, n)),
-                np.zeros(n),
-                np.zeros(1),
-                PENALTIES,
-                fits,
-                np.zeros(len(fits)),
-                LINEAR[method],
-            )
-            self._kernel = regress
-            return
-        rule = self._rule(bounds, share)
-        self.state = Mixer(
-            np.zeros(rule.slots * n),
-            np.zeros(n),
-            np.zeros(n),
-            np.zeros(n),
-            np.zeros(2),
-            np.array(rule.parameters, np.float64),
-            LOSSES.index(loss),
-            self.quantile,
-            *self.bounds,
-            method == "aggregating",
-            method == "fixed-share",
-        )
-        self._kernel = _mixing(rule)
+            self.state, self._kernel = new_regression(self.experts, LINEAR[method]), regress
+        else:
+            rule = self._rule(bounds, share)
+            self.state, self._kernel = self._mixer(rule), _mixing(rule)
 
     @property
     def weights(self) -> np.ndarray:
@@ -90,8 +63,7 @@ class Combiner:
 
     @property
     def regret_bound(self) -> float:
-        """The most by which the total loss so far exceeds any one expert's, on the rows it was
-        awake.
+        """The most by which the total loss so far exceeds any one expert's, while that was awake.
 
         For a mixture learned from tangents it is their regret, and by convexity it also holds
         against every fixed mix. Free weights promise nothing, and give inf.
@@ -106,9 +78,8 @@ class Combiner:
 
     def update(self, forecasts: Any, actual: float) -> float:
         """Learn from one row. Returns what had been predicted for it."""
-        return float(
-            self.run(as_numbers([forecasts], "forecasts"), as_numbers([actual], "actual"))[0][0]
-        )
+        row = as_numbers([forecasts], "forecasts"), as_numbers([actual], "actual")
+        return float(self.run(*row)[0][0])
 
     def run(self, forecasts: np.ndarray, actual: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """`update` on each row of float64 arrays, in one compiled call: (predictions, weights)."""
@@ -117,13 +88,28 @@ class Combiner:
                 f"expected {self.experts} forecasts and one actual for each row, "
                 f"but got shapes {forecasts.shape} and {actual.shape}"
             )
-        _check_range(
-            "a forecast", forecasts, self.bounds if self.loss == "log" else (-LARGEST, LARGEST)
-        )
+        allowed = self.bounds if self.loss == "log" else (-LARGEST, LARGEST)
+        _check_range("a forecast", forecasts, allowed)
         _check_range("the actual", actual, self.bounds)
         predictions, weights = np.empty(len(actual)), np.empty(forecasts.shape)
         self._kernel(self.state, forecasts, actual, weights, predictions)
         return predictions, weights
+
+    def _mixer(self, rule: Rule) -> Mixer:
+        return Mixer(
+            memory=np.zeros(rule.slots * self.experts),
+            strategy=np.zeros(self.experts),
+            regret=np.zeros(self.experts),
+            regrets=np.zeros(self.experts),
+            counts=np.zeros(2),
+            parameters=np.array(rule.parameters, np.float64),
+            loss=LOSSES.index(self.loss),
+            quantile=self.quantile,
+            low=self.bounds[0],
+            high=self.bounds[1],
+            aggregating=self.method == "aggregating",
+            standardising=self.method == "fixed-share",
+        )
 
     def _rule(self, bounds: Any, share: float) -> Rule:
         if self.method == "fixed-share":
@@ -150,11 +136,8 @@ def as_numbers(given: Any, name: str) -> np.ndarray:
     """An array of float64, with NaN for what is missing. Text is an error that names its column."""
     try:
         if hasattr(given, "iloc"):
-            if any(
-                getattr(kind, "kind", "") in "mM" and hasattr(kind, "kind")
-                for kind in np.ravel([given.dtypes])
-            ):
-                raise TypeError
+            if {getattr(dtype, "kind", "") for dtype in np.ravel([given.dtypes])} & {"m", "M"}:
+                raise TypeError  # Dates and durations would pass as counts of nanoseconds.
             given = given.to_numpy(np.float64, na_value=np.nan)
         elif hasattr(given, "filled"):
             given = given.astype(np.float64).filled(np.nan)

@@ -11,6 +11,7 @@ from scipy.sparse.csgraph import connected_components, laplacian
 from hedgerow.applications.graphs import adjacency
 from hedgerow.applications.semidefinite import solve_sdp
 from hedgerow.errors import HedgerowError
+from hedgerow.games.strategy import generator_of
 
 DIRECTIONS, MAX_TRIANGLES = 64, 50_000
 
@@ -30,9 +31,8 @@ def max_cut(
     """A cut of large total weight, by Goemans and Williamson's random hyperplanes."""
     nodes, table = _undirected(graph, weight)
     size, quarter = len(nodes), laplacian(table) / 4
-    diagonal = sparse.csr_array(
-        (np.ones(size), (range(size), np.arange(size) * (size + 1))), shape=(size, size**2)
-    )
+    places = np.arange(size), np.arange(size) * (size + 1)
+    diagonal = sparse.csr_array((np.ones(size), places), shape=(size, size**2))
     # With a trace of n, a diagonal that is at most 1 is exactly 1.
     relaxed = solve_sdp(quarter, diagonal, 1.0, size, epsilon)
     signs = np.where(_projections(relaxed.matrix, seed) > 0, 1.0, -1.0)
@@ -46,8 +46,7 @@ def sparsest_cut(
 ) -> Cut:
     """A cut of small sparsity: its weight over the number of pairs of nodes that it separates.
 
-    The relaxation adds to the spectral one the triangle inequality along each pair of edges that
-    meet.
+    The relaxation is the spectral one, with the triangle inequality wherever two edges meet.
     """
     nodes, table = _undirected(graph, weight)
     count, component = connected_components(table)
@@ -63,9 +62,8 @@ def sparsest_cut(
     cuts = []
     for order in np.argsort(lines, axis=0).T:
         ends = np.sort(np.argsort(order)[[edges.row, edges.col]], axis=0)
-        crossing = (
-            np.bincount(ends[0], edges.data, size) - np.bincount(ends[1], edges.data, size)
-        ).cumsum()[:-1]
+        opened, closed = (np.bincount(end, edges.data, size) for end in ends)
+        crossing = (opened - closed).cumsum()[:-1]
         sparsity = crossing / (inside * (size - inside))
         cuts.append((float(sparsity.min()), order[: sparsity.argmin() + 1]))
     value, side = min(cuts, key=lambda cut: cut[0])
@@ -91,17 +89,12 @@ def _triangles(table: Any) -> Any:
     i, j, k = np.array(corners, np.int64).reshape(-1, 3).T
     places = np.column_stack([i * size + k, j * size + k, i * size + j, k * size + k])
     rows = np.arange(len(corners)).repeat(4)
-    return sparse.csr_array(
-        (np.tile([1.0, 1, -1, -1], len(corners)), (rows, places.ravel())),
-        shape=(len(corners), size**2),
-    )
+    entries = np.tile([1.0, 1, -1, -1], len(corners))
+    return sparse.csr_array((entries, (rows, places.ravel())), shape=(len(corners), size**2))
 
 
 def _projections(gram: np.ndarray, seed: int | None) -> np.ndarray:
     """[node, direction]: the vectors whose inner products are `gram`, along random directions."""
     levels, vectors = np.linalg.eigh(gram)
-    return (
-        vectors
-        * np.sqrt(levels.clip(0))
-        @ np.random.default_rng(seed).normal(size=(len(gram), DIRECTIONS))
-    )
+    directions = generator_of(seed).normal(size=(len(gram), DIRECTIONS))
+    return vectors * np.sqrt(levels.clip(0)) @ directions

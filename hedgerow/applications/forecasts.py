@@ -6,12 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from hedgerow.applications.combiner import LOSSES, Combiner, as_numbers
-from hedgerow.applications.mixing import loss_of, slope_of
+from hedgerow.applications.combiner import Combiner, as_numbers
+from hedgerow.applications.hindsight import best_mix, mean_loss
 from hedgerow.errors import HedgerowError, unknown
 from hedgerow.games.space import distinct
-
-_loss = loss_of.interpreted(slope_of=slope_of.function)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -67,32 +65,7 @@ class Combination:
     @cached_property
     def best_mix(self) -> np.ndarray:
         """The fixed weights, at least 0 and summing to 1, that would have lost least."""
-        forecasts, actual = self._scored
-        if self.combiner.loss in ("absolute", "pinball"):
-            return _best_pinball_mix(
-                forecasts - actual[:, None],
-                self.combiner.quantile if self.combiner.loss == "pinball" else 0.5,
-            )
-        from scipy.optimize import minimize
-
-        start = np.full(len(self.names), 1 / len(self.names))
-        scale, kind = self._mean_loss(forecasts @ start) or 1.0, LOSSES.index(self.combiner.loss)
-
-        def cost(mix: np.ndarray) -> tuple[float, np.ndarray]:
-            mixed = forecasts @ (mix / mix.sum())
-            slopes = slope_of.function(kind, 0.0, mixed, actual)
-            return self._mean_loss(mixed) / scale, slopes @ (forecasts - mixed[:, None]) / (
-                len(actual) * scale * mix.sum()
-            )
-
-        mix = minimize(
-            cost,
-            start,
-            jac=True,
-            bounds=[(1e-15, None)] * len(start),
-            options={"ftol": 1e-15, "gtol": 1e-10},
-        ).x
-        return mix / mix.sum()
+        return best_mix(*self._scored, self.combiner.loss, self.combiner.quantile)
 
     def summary(self) -> dict[str, Any]:
         """The headline figures as plain numbers, ready for JSON."""
@@ -100,11 +73,9 @@ class Combination:
             "method": self.combiner.method,
             "loss": self.combiner.loss,
             "rows": len(self.actual),
+            "weights": dict(zip(self.names, self.combiner.weights.tolist(), strict=True)),
+            "predictions": np.where(np.isnan(self.predictions), None, self.predictions).tolist(),  # type: ignore[call-overload]
         }
-        about["weights"] = dict(zip(self.names, self.combiner.weights.tolist(), strict=True))
-        about["predictions"] = [
-            None if np.isnan(number) else number for number in self.predictions.tolist()
-        ]
         if not self._rows.any():
             return about
         bound = self.regret_bound if np.isfinite(self.regret_bound) else None
@@ -122,9 +93,8 @@ class Combination:
         return plot_weights(self, ax=ax)
 
     def __repr__(self) -> str:
-        return "<{1} forecasts combined over {0:,} rows by {2}>".format(
-            *self.weights.shape, self.combiner.method
-        )
+        rows, experts = self.weights.shape
+        return f"<{experts} forecasts combined over {rows:,} rows by {self.combiner.method}>"
 
     @cached_property
     def _rows(self) -> np.ndarray:
@@ -137,13 +107,11 @@ class Combination:
                 "no row has both a forecast and an actual, so there is nothing to score"
             )
         forecasts = self.forecasts[self._rows]
-        return np.where(
-            np.isnan(forecasts), np.nanmean(forecasts, axis=1, keepdims=True), forecasts
-        ), self.actual[self._rows]
+        means = np.nanmean(forecasts, axis=1, keepdims=True)
+        return np.where(np.isnan(forecasts), means, forecasts), self.actual[self._rows]
 
     def _mean_loss(self, predictions: np.ndarray) -> float:
-        kind = LOSSES.index(self.combiner.loss)
-        return float(_loss(kind, self.combiner.quantile, predictions, self._scored[1]).mean())
+        return mean_loss(predictions, self._scored[1], self.combiner.loss, self.combiner.quantile)
 
 
 def combine_forecasts(
@@ -168,17 +136,8 @@ def combine_forecasts(
         if actual not in getattr(forecasts, "columns", ()):
             raise unknown("column", actual, getattr(forecasts, "columns", ()))
         forecasts, actual = forecasts.drop(columns=actual), forecasts[actual]
-    if (
-        hasattr(forecasts, "iloc")
-        and hasattr(actual, "iloc")
-        and not actual.index.equals(forecasts.index[: len(actual)])
-    ):
-        raise HedgerowError(
-            "the forecasts and the actuals have different indexes: align them, or pass arrays"
-        )
-    index: Any = getattr(forecasts, "index", None)
-    if hasattr(index, "year") and index.is_monotonic_decreasing and index.nunique() > 2:
-        raise HedgerowError("the newest rows come first: sort them oldest first")
+    if hasattr(forecasts, "iloc"):
+        _check_order(forecasts.index, actual)
     table, outcomes = as_numbers(forecasts, "forecasts"), as_numbers(actual, "actual")
     if table.ndim != 2 or not table.size:
         raise HedgerowError(
@@ -189,24 +148,19 @@ def combine_forecasts(
         outcomes = np.append(outcomes, np.full(len(table) - len(outcomes), np.nan))
     combiner = Combiner(table.shape[1], method, loss, **options)
     predictions, weights = combiner.run(table, outcomes)
-    labels = list(
-        distinct(
-            list(getattr(forecasts, "columns", range(table.shape[1])) if names is None else names)
+    names = getattr(forecasts, "columns", range(table.shape[1])) if names is None else names
+    labels = list(distinct(list(names)))
+    if len(labels) != combiner.experts:
+        raise HedgerowError(f"there are {len(labels)} names for {combiner.experts} experts")
+    bound = combiner.regret_bound
+    return Combination(predictions, weights, labels, table, outcomes, combiner, bound)
+
+
+def _check_order(index: Any, actual: Any) -> None:
+    """A DataFrame's rows must be in the actuals' order, and run forward in time."""
+    if hasattr(actual, "iloc") and not actual.index.equals(index[: len(actual)]):
+        raise HedgerowError(
+            "the forecasts and the actuals have different indexes: align them, or pass arrays"
         )
-    )
-    return Combination(
-        predictions, weights, labels, table, outcomes, combiner, combiner.regret_bound
-    )
-
-
-def _best_pinball_mix(errors: np.ndarray, quantile: float) -> np.ndarray:
-    """The dual of a linear program that has one constraint for each expert, not each row."""
-    from scipy.optimize import linprog
-
-    rows, experts = errors.shape
-    constraints = np.hstack([-errors.T / (abs(errors).max() or 1.0), np.ones((experts, 1))])
-    limits = [(-quantile, 1 - quantile)] * rows + [(None, None)]
-    result = linprog(np.append(np.zeros(rows), -1), constraints, np.zeros(experts), bounds=limits)
-    if result.status != 0:
-        raise HedgerowError(f"the best fixed mix could not be found: {result.message}")
-    return -result.ineqlin.marginals + 0.0
+    if hasattr(index, "year") and index.is_monotonic_decreasing and index.nunique() > 2:
+        raise HedgerowError("the newest rows come first: sort them oldest first")

@@ -68,10 +68,7 @@ def mix(
     weights: np.ndarray,
     predictions: np.ndarray,
 ) -> None:
-    """Predict each row, and only then learn from its actual.
-
-    NaN is an expert asleep, or no actual.
-    """
+    """Predict each row, and only then learn from it. NaN is an expert asleep, or no actual."""
     experts, kind = forecasts.shape[1], mixer.loss
     for row in range(len(forecasts)):
         t = int(mixer.counts[0]) + 1
@@ -85,9 +82,8 @@ def mix(
             regret = slope * (prediction - forecasts[row, expert])
             if mixer.aggregating and not math.isnan(regret):
                 own = min(max(forecasts[row, expert], mixer.low), mixer.high)
-                regret = loss_of(kind, 0.0, prediction, actual[row]) - loss_of(
-                    kind, 0.0, own, actual[row]
-                )
+                regret = loss_of(kind, 0.0, prediction, actual[row])
+                regret -= loss_of(kind, 0.0, own, actual[row])
             mixer.regret[expert] = regret = 0.0 if math.isnan(regret) else regret
             mixer.regrets[expert] += regret
             least, most = min(least, regret), max(most, regret)
@@ -113,9 +109,8 @@ def _predict(mixer: Mixer, forecasts: np.ndarray, weights: np.ndarray) -> float:
             weights[expert] = weight = mixer.strategy[expert] / total if total > 0 else 1 / awake
             mean += weight * forecasts[expert]
             if mixer.aggregating and mixer.loss == SQUARE:
-                scaled = min(
-                    max((forecasts[expert] - mixer.low) / (mixer.high - mixer.low), 0.0), 1.0
-                )
+                scaled = (forecasts[expert] - mixer.low) / (mixer.high - mixer.low)
+                scaled = min(max(scaled, 0.0), 1.0)
                 at_low += weight * math.exp(-2 * scaled**2)
                 at_high += weight * math.exp(-2 * (1 - scaled) ** 2)
     if at_low > 0:  # Vovk's substitution: do as well as the mixed loss at both ends of the range.

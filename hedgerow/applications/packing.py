@@ -60,9 +60,8 @@ def pack(resources: int, oracle: Oracle, epsilon: float) -> LinearSolution:
         step = 1 / use.max()
         made, value, loads = made + step * way, value + step, loads + step * use
         hedge.update(1 - step * use)
-    return LinearSolution(
-        made / loads.max(), float(value / loads.max()), dual, float(bound), hedge.rounds
-    )
+    worst = loads.max()
+    return LinearSolution(made / worst, float(value / worst), dual, float(bound), hedge.rounds)
 
 
 def solve_packing(
@@ -70,7 +69,7 @@ def solve_packing(
 ) -> LinearSolution:
     """Maximise `values @ x` subject to `matrix @ x <= capacities` and x >= 0.
 
-    No datum is negative.
+    No entry, capacity or value may be negative.
     """
     table, capacities, values = _checked(matrix, capacities, values, "capacities", "values")
     for column in np.flatnonzero((values > 0) & (table.sum(axis=0) == 0)):
@@ -102,11 +101,8 @@ def _solve(
     np.maximum.at(dual, np.flatnonzero(~rows)[closed.row], values[closed.col] / closed.data)
     if not columns.any():
         return LinearSolution(x, 0.0, dual, 0.0, 0)
-    unit = (
-        sparse.diags_array(1 / capacities[rows])
-        @ table[rows][:, columns]
-        @ sparse.diags_array(1 / values[columns])
-    )
+    by_row, by_column = (sparse.diags_array(1 / x) for x in (capacities[rows], values[columns]))
+    unit = by_row @ table[rows][:, columns] @ by_column
     shares = 1 / unit.max(axis=0).toarray().ravel()
     unit = unit.toarray() if unit.nnz > 0.2 * np.prod(unit.shape) else unit.tocsr()
     transposed = unit.T
@@ -130,11 +126,8 @@ def _checked(
     matrix: Any, by_row: Any, by_column: Any, *names: str
 ) -> tuple[Any, np.ndarray, np.ndarray]:
     try:
-        table = sparse.csr_array(
-            matrix if sparse.issparse(matrix) else np.array(matrix, np.float64),
-            dtype=np.float64,
-            copy=True,
-        )
+        matrix = matrix if sparse.issparse(matrix) else np.array(matrix, np.float64)
+        table = sparse.csr_array(matrix, dtype=np.float64, copy=True)
         rows, columns = (
             np.broadcast_to(np.array(given, np.float64), size)
             for given, size in zip((by_row, by_column), table.shape, strict=True)

@@ -33,6 +33,13 @@ class Regression(NamedTuple):
     lasso: float
 
 
+def new_regression(experts: int, lasso: float) -> Regression:
+    """No rows yet, and every fit the plain mean."""
+    sums = np.zeros((experts, experts)), np.zeros(experts), np.zeros(1)
+    fits = np.full((len(PENALTIES), experts), 1 / experts)
+    return Regression(*sums, PENALTIES, fits, np.zeros(len(fits)), lasso)
+
+
 @kernel(allocates=True)
 def regress(
     model: Regression,

@@ -50,10 +50,8 @@ class AlgorithmSelector:
             self._charge(arm, self.max_cost or 0.0)
             raise
         seconds = time.perf_counter() - start
-        self._charge(
-            arm,
-            seconds if self._cost is None else positive("a cost", self._cost(result), zero=True),
-        )
+        cost = seconds if self._cost is None else self._cost(result)
+        self._charge(arm, positive("a cost", cost, zero=True))
         return result
 
     @property

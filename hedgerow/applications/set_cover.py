@@ -9,6 +9,7 @@ from scipy import sparse
 
 from hedgerow.applications.packing import solve_covering
 from hedgerow.errors import HedgerowError, brief
+from hedgerow.games.strategy import generator_of
 
 TRIES = 20
 
@@ -30,10 +31,8 @@ def weighted_set_cover(
     `sets` and `costs` are lists, or mappings by name. With n elements, the expected cost is within
     (1 + epsilon) (1 + ln n) of `lower`.
     """
-    named = {
-        name: set(members)
-        for name, members in (sets.items() if isinstance(sets, Mapping) else enumerate(sets))
-    }
+    listed = sets.items() if isinstance(sets, Mapping) else enumerate(sets)
+    named = {name: set(members) for name, members in listed}
     if isinstance(costs, Mapping):
         for name in named.keys() - costs.keys():
             raise HedgerowError(f"the set {brief(name)} has no cost")
@@ -51,31 +50,24 @@ def weighted_set_cover(
         for at, members in enumerate(named.values())
         for element in members & wanted
     ]
-    table = sparse.csr_array(
-        (np.ones(len(pairs)), tuple(np.transpose(pairs))), shape=(len(wanted), len(named))
-    )
-    relaxed = solve_covering(table, 1.0, costs, epsilon)
-    costs, generator = (
-        np.broadcast_to(np.asarray(costs, np.float64), len(named)),
-        np.random.default_rng(seed),
-    )
-    best = min(
-        (_rounded(table, relaxed.x, costs, generator) for _ in range(TRIES)),
-        key=lambda chosen: costs[chosen].sum(),
-    )
+    places = tuple(np.transpose(pairs))
+    table = sparse.csr_array((np.ones(len(pairs)), places), shape=(len(wanted), len(named)))
+    relaxed, generator = solve_covering(table, 1.0, costs, epsilon), generator_of(seed)
+    costs = np.broadcast_to(np.asarray(costs, np.float64), len(named))
+    covers = (_rounded(table, relaxed.x, costs, generator) for _ in range(TRIES))
+    best = min(covers, key=lambda chosen: costs[chosen].sum())
     names = list(named)
     return Cover([names[at] for at in sorted(best)], float(costs[best].sum()), relaxed.bound)
 
 
 def _rounded(table: Any, shares: np.ndarray, costs: np.ndarray, generator: Any) -> list[int]:
-    """Each set rings at a random time, at the rate of its share.
+    """Each set rings at a random time, at the rate of its share, and an element takes its first.
 
-    An element takes the first of its own.
+    Sets that turn out not to be needed are then dropped, the dearest first.
     """
     order = np.argsort(generator.exponential(size=len(shares)) / (shares + 1e-300))
-    chosen = np.unique(
-        order[np.minimum.reduceat(np.argsort(order)[table.indices], table.indptr[:-1])]
-    )
+    firsts = np.minimum.reduceat(np.argsort(order)[table.indices], table.indptr[:-1])
+    chosen = np.unique(order[firsts])
     members = table[:, chosen].T.tocsr()
     cover, kept = members.sum(axis=0), []
     for at in np.argsort(-costs[chosen], kind="stable"):

@@ -59,34 +59,24 @@ def batch(
     from hedgerow.equilibria.batch import solve_each
     from hedgerow.games.files.delimited import write_csv
 
-    axes = options.once_each("--sweep", map(_parse_sweep, sweep or ())) | (
-        {"board": _boards(flops)} if flops else {}
-    )
+    axes = options.once_each("--sweep", map(_parse_sweep, sweep or ()))
+    if flops:
+        axes["board"] = _boards(flops)
     if len(sources) * math.prod(map(len, axes.values())) > MAX_JOBS:
         raise TooLargeError(f"a batch may have up to {MAX_JOBS:,} jobs")
     changes = [dict(zip(axes, values, strict=True)) for values in itertools.product(*axes.values())]
-    named = [_varied(source, change) for source in sources for change in changes]
-    settings = options.given(
-        gap=gap,
-        method=method,
-        iterations=iterations,
-        seconds=seconds,
-        seed=seed,
-        max_nodes=max_nodes,
-    )
+    names, jobs = zip(*itertools.starmap(_varied, itertools.product(sources, changes)), strict=True)
+    limits = {"gap": gap, "iterations": iterations, "seconds": seconds}
+    settings = limits | {"method": method, "seed": seed, "max_nodes": max_nodes}
     table = out and Path(out) / "results.csv"
     if table and table.exists():
         check_outputs(sources, str(table))
     rows: dict[int, dict[str, Any]] = {}
     with ExitStack() as stack:
         client = scheduler and stack.enter_context(_connect(scheduler))
-        for index, result in solve_each(
-            (source for _, source in named), client, out, workers, settings
-        ):
-            rows[index] = result.summary() | {"game": named[index][0]}
-            tell(
-                f"[{len(rows)}/{len(named)}] {named[index][0]}: {rows[index].get('error', 'done')}"
-            )
+        for index, result in solve_each(jobs, client, out, workers, settings):
+            rows[index] = result.summary() | {"game": names[index]}
+            tell(f"[{len(rows)}/{len(jobs)}] {names[index]}: {rows[index].get('error', 'done')}")
     ordered = [rows[index] for index in sorted(rows)]
     if table:
         write_csv(table, COLUMNS, ([row.get(column) for column in COLUMNS] for row in ordered))
@@ -129,14 +119,10 @@ def _boards(flops: str) -> list[str]:
     from hedgerow.games.files.disk import naming, read_text
     from hedgerow.games.sources import is_path
 
-    if not is_path(flops) and not Path(flops[:200]).is_file():
-        return [board.strip() for board in flops.split(",") if board.strip()]
+    is_file = is_path(flops) or Path(flops[:200]).is_file()
     with naming(flops):
-        boards = [
-            line.strip(' \t,;"')
-            for line in read_text(flops).splitlines()
-            if not line.startswith("#")
-        ]
+        lines = read_text(flops).splitlines() if is_file else flops.split(",")
+        boards = [line.strip(' \t,;"') for line in lines if not line.startswith("#")]
         if not any(boards):
             raise HedgerowError("there are no boards")
     return list(filter(None, boards))
@@ -152,20 +138,19 @@ def _varied(source: str, changes: dict[str, Any]) -> tuple[str, Any]:
     if source.lower().endswith(".toml"):
         from hedgerow.games.files.spots import read_spot
 
-        return (
-            f"{source} ({', '.join(f'{key}={value}' for key, value in changes.items())})",
-            partial(read_spot, source, **changes),
-        )
+        return f"{source} ({_listed(changes, ', ')})", partial(read_spot, source, **changes)
     if "board" in changes or is_path(source) or source.startswith("openspiel:"):
         raise HedgerowError(
             f"{source} cannot be varied so: --flops takes a .toml spot, and --sweep that "
             "or a built-in name"
         )
     name, parameters = split_name(source)
-    varied = (
-        f"{name}({','.join(f'{key}={value}' for key, value in (parameters | changes).items())})"
-    )
+    varied = f"{name}({_listed(parameters | changes, ',')})"
     return varied, varied
+
+
+def _listed(settings: dict[str, Any], separator: str) -> str:
+    return separator.join(f"{key}={value}" for key, value in settings.items())
 
 
 def _connect(address: str) -> Any:

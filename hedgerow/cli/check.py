@@ -26,75 +26,65 @@ def check(
 ) -> None:
     """How exploitable a strategy of yours is, and the best reply to it."""
     import hedgerow as hr
-    from hedgerow.games.files.strategies import as_dicts, read_strategies
+    from hedgerow.games.files.strategies import as_dicts
 
-    game = hr.load(
-        source,
-        max_nodes=max_nodes,
-        **options.given(header=header, labels=labels, decimal=decimal, sheet=sheet),
-    )
+    reading = options.given(header=header, labels=labels, decimal=decimal, sheet=sheet)
+    game = hr.load(source, max_nodes=max_nodes, **reading)
     with announcing_compilation():
-        if zipfile.is_zipfile(strategy_file) and not strategy_file.lower().endswith(".xlsx"):
-            saved = hr.Solution.load(strategy_file).strategies
-            strategies = {p: game.strategy(p, saved[p]) for p in (0, 1) if player in (None, p)}
-        else:
-            strategies = read_strategies(game, strategy_file, player)
-        replies = {p: hr.best_response(game, strategy, p) for p, strategy in strategies.items()}
-        result: dict[str, Any] = {"game": game.name, "players": list(strategies)}
-        result |= {("lower", "upper")[p]: float(reply.value) for p, reply in replies.items()}
-        if len(strategies) == 2:
-            result["gap"] = max(result["upper"] - result["lower"], 0.0)
-            result["exploitability"] = result["gap"] / 2
-        else:
-            # One strategy is measured against the game's value, which takes solving it.
-            result["value"] = float(hr.solve(game).value)
-            shortfall = (
-                result["value"] - result["lower"]
-                if 0 in replies
-                else result["upper"] - result["value"]
-            )
-            result["exploitability"] = max(shortfall, 0.0)
-        meetings = {
-            p: (reply.strategy, strategies[p]) if p else (strategies[p], reply.strategy)
-            for p, reply in replies.items()
-        }
+        strategies = _read(game, strategy_file, player)
+        figures, meetings = {}, {}
+        for seat, strategy in strategies.items():
+            reply, figures[("lower", "upper")[seat]] = hr.best_response(game, strategy, seat)
+            meetings[seat] = (reply, strategy) if seat else (strategy, reply)
+        figures = _exploitability(game, {name: float(bound) for name, bound in figures.items()})
         if as_json:
-            show_json(
-                result
-                | {
-                    "best_replies": {
-                        1 - p: as_dicts(game, pair)[1 - p] for p, pair in meetings.items()
-                    }
-                }
-            )
+            replies = {1 - seat: as_dicts(game, pair)[1 - seat] for seat, pair in meetings.items()}
+            about = {"game": game.name, "players": list(strategies)}
+            show_json({**about, **figures, "best_replies": replies})
         else:
-            _print(game, result, meetings)
+            _print(game, figures, meetings)
 
 
-def _print(game: Any, result: dict[str, Any], meetings: dict[int, Any]) -> None:
-    from hedgerow.reports.terminal import ROWS, labelled, show_situation, show_strategies, title
+def _read(game: Any, path: str, player: int | None) -> dict[int, Any]:
+    import hedgerow as hr
+    from hedgerow.games.files.strategies import read_strategies
+
+    if not zipfile.is_zipfile(path) or path.lower().endswith(".xlsx"):
+        return read_strategies(game, path, player)
+    saved = hr.Solution.load(path).strategies
+    return {seat: game.strategy(seat, saved[seat]) for seat in (0, 1) if player in (None, seat)}
+
+
+def _exploitability(game: Any, bounds: dict[str, float]) -> dict[str, float]:
+    """A lone strategy is measured against the game's value, which takes solving it."""
+    import hedgerow as hr
+
+    if len(bounds) == 2:
+        gap = max(bounds["upper"] - bounds["lower"], 0.0)
+        return bounds | {"gap": gap, "exploitability": gap / 2}
+    value = float(hr.solve(game).value)
+    shortfall = bounds.get("upper", value) - bounds.get("lower", value)
+    return bounds | {"value": value, "exploitability": max(shortfall, 0.0)}
+
+
+def _print(game: Any, figures: dict[str, float], meetings: dict[int, Any]) -> None:
+    from hedgerow.reports.poker import situation_chart
+    from hedgerow.reports.terminal import ROWS, labelled, show_chart, show_strategies, title
     from hedgerow.reports.wording import figure
 
+    alone = "gap" not in figures
     meanings = {
         "lower": "is what player 0's strategy guarantees",
         "upper": "is the most that player 1's strategy concedes",
         "value": "is the game's value",
         "gap": "",
-        "exploitability": "is half the gap"
-        if "gap" in result
-        else "is what a best reply gains over that",
+        "exploitability": "is what a best reply gains over that" if alone else "is half the gap",
     }
-    show(
-        title(game),
-        labelled(
-            (name, f"{figure(result[name], game.spread, 8)} {meaning}")
-            for name, meaning in meanings.items()
-            if name in result
-        ),
-    )
+    texts = {name: figure(number, game.spread, 8) for name, number in figures.items()}
+    show(title(game), labelled((name, f"{text} {meanings[name]}") for name, text in texts.items()))
     for player, pair in meetings.items():
         show(f"\nThe best reply to player {player}'s strategy:")
-        if not hasattr(game, "situation"):
+        if game.kind != "holdem":
             show(*show_strategies(game, pair, ROWS, [1 - player]))
         elif game.stack:
-            show(*show_situation(game.situation(pair, [] if player else ["check"])))
+            show(*show_chart(situation_chart(game.situation(pair, [] if player else ["check"]))))

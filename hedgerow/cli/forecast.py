@@ -49,46 +49,45 @@ def forecast(
     """Combine several forecasts into a better one."""
     from hedgerow.applications.forecast_file import read_forecasts
     from hedgerow.applications.forecasts import combine_forecasts
-    from hedgerow.games.files.delimited import write_csv
-    from hedgerow.games.files.disk import replacing
 
     check_outputs([file], out, plot)
     check_ending(out, ".csv")
     check_ending(plot, ".png", ".svg", ".pdf")
     if quantile != 0.5 and loss != "pinball":
         raise HedgerowError("--quantile is for --loss pinball")
-    names, table, actuals, index = read_forecasts(
-        file, actual, columns.split(",") if columns else None, decimal, sheet
-    )
+    chosen = columns.split(",") if columns else None
+    names, table, actuals, index = read_forecasts(file, actual, chosen, decimal, sheet)
+    settings: Any = {"names": names, "quantile": quantile, "bounds": bounds}
     with announcing_compilation():
-        result = combine_forecasts(
-            table, actuals, method, loss, names=names, quantile=quantile, bounds=bounds
-        )
+        result = combine_forecasts(table, actuals, method, loss, **settings)
         summary = result.summary()
     if out:
-        rows = zip(
-            *index.values(),
-            result.predictions.tolist(),
-            actuals.tolist(),
-            *result.weights.T.tolist(),
-            strict=True,
-        )
-        write_csv(
-            out,
-            [*index, "prediction", "actual", *(f"weight of {name}" for name in result.names)],
-            rows,
-        )
+        _write_rows(out, result, index)
     if plot:
-        from matplotlib.figure import Figure
-
-        with replacing(plot) as stream:
-            result.plot(Figure(layout="constrained").subplots()).figure.savefig(
-                stream, format=plot[-3:].lower()
-            )
+        _write_plot(plot, result)
     if as_json:
         show_json(summary)
     else:
         _print(result, summary, next(iter(index.values()), range(1, len(table) + 1)))
+
+
+def _write_rows(path: str, result: Any, index: dict[str, list[str]]) -> None:
+    from hedgerow.games.files.delimited import write_csv
+
+    header = [*index, "prediction", "actual", *(f"weight of {name}" for name in result.names)]
+    numbers = [column.tolist() for column in (result.predictions, result.actual, *result.weights.T)]
+    write_csv(path, header, zip(*index.values(), *numbers, strict=True))
+
+
+def _write_plot(path: str, result: Any) -> None:
+    from matplotlib.figure import Figure
+
+    from hedgerow.games.files.disk import replacing
+
+    figure = Figure(layout="constrained")
+    result.plot(figure.subplots())
+    with replacing(path) as stream:
+        figure.savefig(stream, format=path[-3:].lower())
 
 
 def _print(result: Any, summary: dict[str, Any], labels: Any) -> None:
@@ -103,22 +102,10 @@ def _print(result: Any, summary: dict[str, Any], labels: Any) -> None:
             "best expert": f"best expert ({printable(result.best_expert)})",
             "best fixed mix": "best fixed mix, in hindsight",
         }
-        show(
-            tabulate(
-                ("", measure),
-                [
-                    (names.get(name, name), f"{loss**power:.6g}")
-                    for name, loss in result.losses.items()
-                ],
-            ),
-            "",
-        )
-    show(
-        tabulate(
-            ("expert", "next weight"),
-            [(printable(name), f"{weight:.4f}") for name, weight in summary["weights"].items()],
-        )
-    )
+        losses = [(names.get(name, name), f"{x**power:.6g}") for name, x in result.losses.items()]
+        show(tabulate(("", measure), losses), "")
+    weights = [(printable(name), f"{weight:.4f}") for name, weight in summary["weights"].items()]
+    show(tabulate(("expert", "next weight"), weights))
     waiting = [
         (printable(labels[row]), f"{result.predictions[row]:.8g}")
         for row, actual in enumerate(result.actual)

@@ -26,9 +26,8 @@ def minimax(
     from hedgerow.reports.terminal import ROWS, labelled, show_strategies, title
 
     check_outputs([source], out, report)
-    game = hr.load(
-        source, **options.given(header=header, labels=labels, decimal=decimal, sheet=sheet)
-    )
+    reading = options.given(header=header, labels=labels, decimal=decimal, sheet=sheet)
+    game = hr.load(source, **reading)
     with announcing_compilation():
         proof = hr.equilibria.minimax.prove(game, epsilon, form)
     if out:
@@ -36,18 +35,15 @@ def minimax(
     if report:
         proof.report(report)
     if as_json:
-        show_json(
-            proof.summary() | {"chain": proof.chain, "strategies": as_dicts(game, proof.strategies)}
-        )
+        strategies = as_dicts(game, proof.strategies)
+        show_json(proof.summary() | {"chain": proof.chain, "strategies": strategies})
         return
-    rounds = (
-        f"{proof.iterations:,} used, of {proof.round_bound:,} that the theorem promised would do"
-    )
+    promise = f"{proof.round_bound:,} that the theorem promised would do"
     facts = [
         ("players", proof.method),
         ("payoffs", "{:g} to {:g}".format(*game.payoff_range)),
         ("epsilon", f"{epsilon:g}"),
-        ("rounds", rounds),
+        ("rounds", f"{proof.iterations:,} used, of {promise}"),
     ]
     steps = [
         f"{number}. {reason}:\n     {inequality}"

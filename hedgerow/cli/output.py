@@ -16,23 +16,15 @@ BAD_INPUT, STOPPED_SHORT, INTERRUPTED = 2, 3, 130
 def tell(message: str) -> None:
     """One line on standard error."""
     text = " ".join(message.splitlines())
-    print(
-        "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text),
-        file=sys.stderr,
-        flush=True,
-    )
+    safe = "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text)
+    print(safe, file=sys.stderr, flush=True)
 
 
 def show(*parts: Any) -> None:
     """Print for a person. A pipe has no width, so lines are not folded to a terminal's."""
-    from rich.console import Console, Group
+    from hedgerow.reports.terminal import rendered
 
-    console = Console(
-        highlight=False, markup=False, emoji=False, width=None if sys.stdout.isatty() else 200
-    )
-    with console.capture() as captured:
-        console.print(Group(*parts))
-    print("\n".join(line.rstrip() for line in captured.get().splitlines()), flush=True)
+    print(rendered(*parts, width=None if sys.stdout.isatty() else 200), flush=True)
 
 
 def show_json(result: Any) -> None:
@@ -41,9 +33,7 @@ def show_json(result: Any) -> None:
 
 
 def check_outputs(inputs: list[Any], *outputs: str | None) -> None:
-    """Refuse, before any work, an output that cannot be written or that would overwrite a file in
-    use.
-    """
+    """Refuse, before any work, an output that cannot be written or that is a file in use."""
     from hedgerow.games.files.disk import check_writable
 
     taken = [os.path.realpath(path) for path in inputs if os.path.exists(path)]
@@ -83,26 +73,26 @@ def progress_bar(game: Any) -> Iterator[Any]:
     from rich.console import Console
     from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 
+    columns = BarColumn(16), TextColumn("{task.description}", markup=False), TimeElapsedColumn()
+    bar = Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False)
+    task, widest = bar.add_task("solving", total=None), 0.0
+
+    def update(iteration: int, gap: float, target: float) -> None:
+        nonlocal widest
+        text, done = f"iteration {iteration:,}", 0.0
+        if 0 < gap < math.inf:
+            widest = max(widest, gap, 2 * target)
+            done = math.log(widest / gap) / math.log(widest / max(target, 1e-300))
+            text += _distance(game, gap, target)
+        bar.update(task, description=text, total=1, completed=min(done, 0.99))
+
+    with bar:
+        yield update
+
+
+def _distance(game: Any, gap: float, target: float) -> str:
     from hedgerow.reports.wording import pot_share
 
-    columns = BarColumn(16), TextColumn("{task.description}", markup=False), TimeElapsedColumn()
-    with Progress(
-        *columns, console=Console(stderr=True), transient=True, redirect_stdout=False
-    ) as bar:
-        task, gaps = bar.add_task("solving", total=None), []  # type: ignore[var-annotated]
-
-        def update(iteration: int, gap: float, target: float) -> None:
-            text, done = f"iteration {iteration:,}", 0.0
-            if 0 < gap < math.inf:
-                gaps[:] = [max([gap, 2 * target, *gaps])]
-                done = math.log(gaps[0] / gap) / math.log(gaps[0] / max(target, 1e-300))
-                if hasattr(game, "pot"):
-                    text += (
-                        f", exploitability {pot_share(game, gap)}, target "
-                        f"{50 * target / game.pot:.3g}%"
-                    )
-                else:
-                    text += f", gap {gap:.3g}, target {target:.3g}"
-            bar.update(task, description=text, total=1, completed=min(done, 0.99))
-
-        yield update
+    if game.kind == "holdem":
+        return f", exploitability {pot_share(game, gap)}, target {50 * target / game.pot:.3g}%"
+    return f", gap {gap:.3g}, target {target:.3g}"

@@ -28,7 +28,7 @@ def play(
     from hedgerow.reports.wording import printable
 
     game = hr.load(source)
-    if not hasattr(game, "spaces"):
+    if game.kind not in ("matrix", "tree"):
         raise HedgerowError("play takes matrix games and trees, such as kuhn, leduc or liars_dice")
     with announcing_compilation(), progress_bar(game) as progress:
         solution = hr.solve(game, progress=progress)
@@ -48,15 +48,7 @@ def play(
         if advice.costs[chosen] > 1e-6 * game.spread + 10 * solution.gap:
             score["mistakes"] += 1
             score["cost"] += float(advice.costs[chosen])
-            mix = ", ".join(
-                f"{label} {p:.0%}"
-                for label, p in zip(labels, advice.probabilities, strict=True)
-                if p >= 0.005
-            )
-            say(
-                f"  A mistake that costs {advice.costs[chosen]:.3g}. Best is "
-                f"{labels[advice.costs.argmin()]}; the equilibrium plays {mix}."
-            )
+            say(_mistake(advice, labels, chosen))
         else:
             say("  That costs nothing.")
         return chosen
@@ -81,27 +73,29 @@ def play(
         show_json(score)
 
 
+def _mistake(advice: Any, labels: list[str], chosen: int) -> str:
+    chances = zip(labels, advice.probabilities, strict=True)
+    mix = ", ".join(f"{label} {chance:.0%}" for label, chance in chances if chance >= 0.005)
+    cost, best = advice.costs[chosen], labels[advice.costs.argmin()]
+    return f"  A mistake that costs {cost:.3g}. Best is {best}; the equilibrium plays {mix}."
+
+
 def _ask(labels: list[str], say: Any) -> int:
     """An action by its name, the start of its name, or its number in the list."""
     numbered = not any(label.isdecimal() for label in labels)
+    menu = "  ".join(f"{at}) " * numbered + label for at, label in enumerate(labels, 1))
     while True:
-        say(
-            "  "
-            + "  ".join(f"{at}) " * numbered + label for at, label in enumerate(labels, 1))
-            + "  > ",
-            end="",
-        )
+        say(f"  {menu}  > ", end="")
         typed = input().strip().lower()
-        named = [
+        matches = [
             at
             for at, label in enumerate(labels)
             if label.lower() == typed or (numbered and typed == str(at + 1))
         ]
-        if not named and typed in ("q", "quit", "exit"):
-            raise EOFError
-        matches = named or [
-            at for at, label in enumerate(labels) if label.lower().startswith(typed)
-        ]
+        if not matches:
+            if typed in ("q", "quit", "exit"):
+                raise EOFError
+            matches = [at for at, label in enumerate(labels) if label.lower().startswith(typed)]
         if len(matches) == 1:
             return matches[0]
         say("  That is not one of the actions.")

@@ -79,12 +79,9 @@ def solve(
     if out and Path(out).suffix.lower() in (".xlsx", ".html", ".tsv", ".efg", ".nfg", ".png"):
         raise HedgerowError("--out writes .csv, .json or a saved solution, and --report a page")
     locks = options.once_each("--lock", map(_parse_lock, lock or ()))
-    settings = locks or options.given(
-        gap=gap, iterations=iterations, seconds=seconds, file=checkpoint
-    )
-    if (max_entropy or entropy or l2) and (
-        settings or method != "auto" or (max_entropy and (entropy or l2))
-    ):
+    limits = options.given(gap=gap, iterations=iterations, seconds=seconds, file=checkpoint)
+    special = max_entropy + bool(entropy or l2)
+    if special > 1 or (special and (limits or locks or method != "auto")):
         raise HedgerowError(
             "--max-entropy, and --entropy with --l2, are methods of their own: give no "
             "other, and no limits, locks or checkpoint"
@@ -106,9 +103,8 @@ def solve(
             solution = interrupt.solution
         # Saving comes first, so that nothing that goes wrong in showing can lose the work.
         if out:
-            (solution.export if Path(out).suffix.lower() in (".csv", ".json") else solution.save)(
-                out
-            )
+            as_table = Path(out).suffix.lower() in (".csv", ".json")
+            (solution.export if as_table else solution.save)(out)
         (_print_json if as_json else _print)(solution, ranges, everything, line)
         if report:
             solution.report(report, line)
@@ -118,9 +114,9 @@ def solve(
 
 
 def _check_before_solving(game: Any, line: str, ranges: bool, quiet: bool) -> None:
-    if ranges and not hasattr(game, "labels"):
+    if ranges and game.kind != "matrix":
         raise HedgerowError("--ranges is for matrix games")
-    if hasattr(game, "situation"):
+    if game.kind == "holdem":
         from hedgerow.games.holdem.lines import follow_to_decision
 
         if line:
@@ -141,7 +137,7 @@ def _print(solution: Any, ranges: bool, everything: bool, line: str) -> None:
             f"\nWithout the locks the value is {float(solution.unlocked.value):.6g}: they "
             f"cost {float(solution.lock_cost):.6g}."
         )
-    small = hasattr(solution.game, "labels") and solution.game.entries <= UNIQUE_ENTRIES
+    small = solution.game.kind == "matrix" and solution.game.entries <= UNIQUE_ENTRIES
     if ranges or (small and solution.method in ("lp", "max-entropy") and not solution.locked):
         with nullcontext() if ranges else suppress(GameError):
             show(*show_ranges(solution.equilibria, ranges))
@@ -151,14 +147,13 @@ def _print_json(solution: Any, ranges: bool, everything: bool, line: str) -> Non
     from hedgerow.games.files.strategies import as_dicts
 
     game, result = solution.game, solution.summary()
-    if hasattr(game, "pot"):
+    if game.kind == "holdem":
         result["exploitability_percent_of_pot"] = 100 * solution.exploitability / game.pot
         if game.stack:
             here = solution.at(line)
             result["frequencies"] = {action: here.overall[action] for action in here.actions}
-    if everything or (
-        hasattr(game, "spaces") and sum(space.size for space in game.spaces) <= JSON_SEQUENCES
-    ):
+    short = game.kind != "holdem" and sum(space.size for space in game.spaces) <= JSON_SEQUENCES
+    if everything or short:
         result["strategies"] = as_dicts(game, solution.strategies)
     if ranges:
         spans = zip(game.labels, solution.equilibria.ranges, strict=True)

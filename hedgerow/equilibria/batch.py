@@ -191,7 +191,7 @@ def _job(source: Any, options: dict[str, Any]) -> Job:
         return Job(source, source, options)
     game = load(source, max_nodes=options.get("max_nodes"))
     # Beside the solver's arrays, the solution is held once more as the bytes to send.
-    memory = 2 * game.memory() if hasattr(game, "memory") else 30 * getattr(game, "entries", 0)
+    memory = 2 * game.memory() if game.kind == "holdem" else 30 * getattr(game, "entries", 0)
     return Job(game.name, game.record(), options, memory)
 
 

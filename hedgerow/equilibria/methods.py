@@ -26,7 +26,7 @@ def make_engine(game: Any, method: Any, seed: int | None) -> Engine:
         from hedgerow.equilibria.cfr import FlatEngine
 
         return FlatEngine(game, _find_rule(method, game))
-    if not hasattr(game, "streets"):
+    if game.kind != "holdem":
         raise HedgerowError(
             f"{game.name} cannot be solved in steps of {getattr(method, 'name', method)}"
         )

@@ -117,7 +117,7 @@ class Solution(Certificate):
 
     def at(self, *line: str) -> Any:
         """Hold'em: the decision after these actions and cards, hand by hand. See `Situation`."""
-        if not hasattr(self.game, "situation"):
+        if self.game.kind != "holdem":
             raise GameError("at() walks hold'em spots. In other games, look up row[infoset]")
         return self.game.situation(self.strategies, line)
 

@@ -21,7 +21,7 @@ MAX_NODES = 50_000_000
 ESTIMATE_AFTER = 3_000
 # For this many moves, check that the rules leave each state as it was.
 WATCHED = 40
-# Sums of probabilities, and of the players' payoffs, may be off by this share: rounding.
+# A sum of probabilities may be off by this much: rounding.
 TOLERANCE = 1e-6
 
 
@@ -32,9 +32,9 @@ def flatten(rules: Rules, max_nodes: int | None = None) -> Histories:
     walk = _Walk(rules, whole("max_nodes", max_nodes, most=2**31 - 1))
     walk.run()
     tree = walk.histories()
-    return (
-        deal_out(tree, rules.deal, walk.payoffs.arrays, walk.chances.arrays) if rules.deal else tree
-    )
+    if rules.deal:
+        return deal_out(tree, rules.deal, walk.payoffs.arrays, walk.chances.arrays)
+    return tree
 
 
 class _Numbers:
@@ -81,8 +81,7 @@ class _Walk:
         rules, record = self.rules, self.nodes.extend
         turn_at, after = rules.turn, rules.after
         payoffs, chances = self.payoffs, self.chances
-        # Each entry is a move yet to be made: (state before, move, position, chance, parent,
-        # depth).
+        # The moves yet to be made, each as (state before, move, position, chance, parent, depth).
         stack: list[Any] = [(rules.start(), None, 0, 1.0, 0, 0)]
         node, next_check = 0, min(ESTIMATE_AFTER, self.max_nodes) // self.copies
         while stack:
@@ -91,36 +90,34 @@ class _Walk:
                 next_check = self._check_size(node, depth)
             if node:
                 state = after(state, move) if node > WATCHED else self._watched(state, move)
-            turn = turn_at(state)
+            turn: Any = turn_at(state)
             kind = type(turn)
             payoff: Any = 0.0
             try:
                 if kind is Payoff:
                     record((parent, position, LEAF, 0))
-                    payoff = self._payoff(turn.payoffs)  # type: ignore[union-attr]
+                    payoff = self._payoff(turn.payoffs)
                 elif kind is Decision:
-                    player, name, actions = turn  # type: ignore[misc]
+                    player, name, actions = turn
                     infoset, actions = self._infoset(player, name, actions, state)
                     record((parent, position, player, infoset))
                     for at in range(len(actions) - 1, -1, -1):
                         stack.append((state, actions[at], at, 1.0, node, depth + 1))
                 elif kind is Chance:
-                    infoset, outcomes = self._outcomes(turn.outcomes, state)  # type: ignore[union-attr]
+                    infoset, outcomes = self._outcomes(turn.outcomes, state)
                     record((parent, position, CHANCE, infoset))
                     stack += [(state, *outcome, node, depth + 1) for outcome in reversed(outcomes)]
                 else:
                     raise GameError(f"turn() gave {brief(turn)}, not a Decision, Chance or Payoff")
-                payoffs.floats.append(payoff) if type(payoff) is float else payoffs.add(payoff)
-                chances.floats.append(chance) if type(chance) is float else chances.add(chance)
+                (payoffs.floats.append if type(payoff) is float else payoffs.add)(payoff)
+                (chances.floats.append if type(chance) is float else chances.add)(chance)
             except GameError as error:
                 raise GameError(f"{error} ({self._place(node, parent, position)})") from None
             except (TypeError, ValueError, ArithmeticError):
                 shape = f", or arrays of shape {payoffs.shape}" if payoffs.shape else ""
-                problem = (
-                    f"{brief(turn)} is malformed: payoffs and probabilities are numbers{shape}"
-                )
+                problem = f"is malformed: payoffs and probabilities are numbers{shape}"
                 place = self._place(node, parent, position)
-                raise GameError(f"{problem} ({place})") from None
+                raise GameError(f"{brief(turn)} {problem} ({place})") from None
             node += 1
 
     def histories(self) -> Histories:
@@ -130,19 +127,24 @@ class _Walk:
         for node in [*np.flatnonzero(~_tame(payoff))[:1], *wild]:
             place = self._place(node, parent[node], move[node])
             raise GameError(f"payoffs must be finite, and within {LARGEST_PAYOFF:g} ({place})")
-        names = [list(infosets) for infosets in self.infosets[:2]]
         return Histories(
-            parent, owner.astype(np.int8), infoset, move, payoff, np.array(self.chances.floats),
-            (_names(names[0]), _names(names[1])), tuple(self.labels),
-            self.payoffs.exact, self.chances.exact,
-        )  # fmt: skip
+            parent=parent,
+            owner=owner.astype(np.int8),
+            infoset=infoset,
+            move=move,
+            payoff=payoff,
+            probability=np.array(self.chances.floats),
+            names=(_names(self.infosets[0]), _names(self.infosets[1])),
+            actions=tuple(self.labels),
+            exact_payoffs=self.payoffs.exact,
+            exact_probabilities=self.chances.exact,
+        )
 
     def _watched(self, state: Any, move: Any) -> Any:
         before, fields = repr(state), repr(getattr(state, "__dict__", None))
         following = self.rules.after(state, move)
-        if repr(state) != before or (
-            following is state and repr(getattr(state, "__dict__", None)) != fields
-        ):
+        reused = following is state and repr(getattr(state, "__dict__", None)) != fields
+        if repr(state) != before or reused:
             raise GameError("after() changed the state that it was given: it must return a new one")
         return following
 
@@ -188,9 +190,8 @@ class _Walk:
         total = sum(outcomes.values())
         possible = []
         for position, (outcome, chance) in enumerate(outcomes.items()):
-            low, high = (
-                (chance.min(), chance.max()) if isinstance(chance, np.ndarray) else [chance] * 2
-            )
+            by_hand = isinstance(chance, np.ndarray)
+            low, high = (chance.min(), chance.max()) if by_hand else (chance, chance)
             if not low >= 0:
                 raise GameError(f"outcome {brief(outcome)} has probability {low}")
             if high > 0:
@@ -240,7 +241,7 @@ def _tame(payoffs: np.ndarray) -> np.ndarray:
     return abs(payoffs) <= LARGEST_PAYOFF
 
 
-def _names(keys: list[Any]) -> tuple[str, ...]:
+def _names(keys: Any) -> tuple[str, ...]:
     """Names as text. The empty name is a fair one for a first move, and stays."""
     names = tuple(map(str, keys))
     return names if len(set(names)) == len(names) else distinct(names)

@@ -14,10 +14,12 @@ class Game(ABC):
     """A two-player constant-sum game. It is immutable, and holds no solver's state.
 
     Attributes:
+        kind: "matrix", "tree", "holdem", "oracle" or "visited".
         name: What to call it in reports.
         payoff_range: The least and the most that player 0, who maximises, can get.
     """
 
+    kind: str
     name: str
     payoff_range: tuple[float, float]
 

@@ -65,18 +65,20 @@ class Histories:
         first, child = self.children
         return child[first[node] : first[node + 1]].tolist()
 
-    def label(self, node: int) -> str:
-        """The label of the move that leads to a node other than the root."""
-        parent = self.parent[node]
-        return self.actions[self.owner[parent]][self.infoset[parent]][self.move[node]]
+    def labels(self, nodes: Any) -> list[str]:
+        """The labels of the moves that lead to these nodes, of which none is the root."""
+        parents = self.parent[nodes]
+        columns = self.owner[parents], self.infoset[parents], self.move[nodes]
+        moves = zip(*(column.tolist() for column in columns), strict=True)
+        return [self.actions[owner][infoset][move] for owner, infoset, move in moves]
 
     def path(self, node: int) -> list[str]:
         """The labels of the moves from the root to a node."""
-        labels = []
+        nodes = []
         while node:
-            labels.append(self.label(node))
+            nodes.append(node)
             node = self.parent[node]
-        return labels[::-1]
+        return self.labels(nodes[::-1])
 
     def exact(self) -> tuple[np.ndarray, np.ndarray]:
         """`payoff` and `probability` as fractions, with each chance node's summing to exactly 1."""
@@ -96,8 +98,7 @@ class Histories:
             for owned in self.actions
         ]
         return {
-            name: getattr(self, name).astype(kind, copy=False) for name, kind in ARRAYS.items()
-        } | {
+            **{name: getattr(self, name).astype(kind, copy=False) for name, kind in ARRAYS.items()},
             "names": self.names,
             "action_lists": list(lists),
             "actions": actions,

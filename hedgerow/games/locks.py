@@ -30,7 +30,7 @@ class Locked:
         probabilities = np.zeros(space.size)
         probabilities[free] = strategy.rounded.probabilities[: free.sum()]
         for infoset, mix in fixed.items():
-            probabilities[space.first[infoset] : space.first[infoset + 1]] = mix
+            probabilities[space.span(infoset)] = mix
         return self.base.strategy_type(self.base, strategy.player, probabilities)
 
 
@@ -40,17 +40,13 @@ class LockedTree(Locked, TreeGame):
     def __init__(self, base: TreeGame, locks: Any) -> None:
         self.base, self.fixed = base, _fixed(base, locks)
         tree = base.histories
-        owner, infoset, probability = (
-            tree.owner.copy(),
-            tree.infoset.copy(),
-            tree.probability.copy(),
-        )
+        owner, infoset, probability = map(np.copy, (tree.owner, tree.infoset, tree.probability))
         names, actions, outcomes = [], [], list(tree.actions[CHANCE])
         for player, (space, fixed) in enumerate(zip(base.spaces, self.fixed, strict=True)):
             held = np.isin(np.arange(len(space)), list(fixed))
             chances = np.ones(space.size)
             for number, mix in fixed.items():
-                chances[space.first[number] : space.first[number + 1]] = mix
+                chances[space.span(number)] = mix
             moved = np.flatnonzero(tree.owner[tree.parent[1:]] == player) + 1
             probability[moved] = chances[base.sequences[player][moved]]
 

@@ -7,17 +7,15 @@ from typing import Any
 
 import numpy as np
 
-from hedgerow.errors import GameError, brief
+from hedgerow.errors import GameError
 from hedgerow.games.game import LARGEST_PAYOFF
 from hedgerow.games.histories import LEAF, Histories
 from hedgerow.games.numbers import float_suffices, rational, sums_differ
+from hedgerow.games.payoffs import dense_table, sparse_table
 from hedgerow.games.sequence_form import SequenceGame
 from hedgerow.games.space import DecisionSpace, distinct
 from hedgerow.games.strategy import MixedStrategy, distribution
 from hedgerow.games.tree import TreeGame
-
-# A float64 array with more entries than this is shared with the caller, not copied.
-COPY_LIMIT = 16_000_000
 
 
 class MatrixGame(SequenceGame):
@@ -32,6 +30,7 @@ class MatrixGame(SequenceGame):
         exact: The table as it was given, if floats might not hold it. Otherwise None.
     """
 
+    kind = "matrix"
     strategy_type = MixedStrategy
     payoffs: Any
     exact: Any
@@ -45,7 +44,10 @@ class MatrixGame(SequenceGame):
     ) -> None:
         self.name = name
         self.sparse = hasattr(payoffs, "tocsr")
-        self.payoffs, self.exact = (_sparse(payoffs), None) if self.sparse else _dense(payoffs)
+        if self.sparse:
+            self.payoffs, self.exact = sparse_table(payoffs), None
+        else:
+            self.payoffs, self.exact = dense_table(payoffs)
         self.shape: tuple[int, int] = self.payoffs.shape
         self.spaces = (_space("row", rows, self.shape[0]), _space("column", columns, self.shape[1]))
         self.payoff_range = (float(self.payoffs.min()), float(self.payoffs.max()))
@@ -79,15 +81,8 @@ class MatrixGame(SequenceGame):
         rows, columns = self.shape
         # After the root, each row has a node for the column player and then its leaves.
         row, place = np.divmod(np.arange(rows * (columns + 1), dtype=np.int32), columns + 1)
-        exact = (
-            {}
-            if self.exact is None
-            else {
-                2 + i * (columns + 1) + j: entry
-                for (i, j), entry in np.ndenumerate(self.exact)
-                if not float_suffices(entry)
-            }
-        )
+        entries = () if self.exact is None else np.ndenumerate(self.exact)
+        exact = {2 + i * (columns + 1) + j: x for (i, j), x in entries if not float_suffices(x)}
         histories = Histories(
             parent=np.insert(np.where(place, 1 + row * (columns + 1), 0), 0, 0),
             owner=np.insert(np.where(place, LEAF, 1).astype(np.int8), 0, 0),
@@ -114,9 +109,8 @@ class MatrixGame(SequenceGame):
         total = own[0, 0] + others[0, 0]
         for row, column in np.argwhere(sums_differ(own, others, total)):
             raise GameError(
-                f"the game is general-sum, not constant-sum: payoffs sum to {total:.15g} "
-                "in the first "
-                f"cell and to {own[row, column] + others[row, column]:.15g} at row "
+                f"the game is general-sum, not constant-sum: payoffs sum to {total:.15g} in the "
+                f"first cell and to {own[row, column] + others[row, column]:.15g} at row "
                 f"{self.labels[0][row]}, column {self.labels[1][column]}{advice}"
             )
         return self
@@ -187,67 +181,3 @@ def _space(role: str, labels: Sequence[object] | None, count: int) -> DecisionSp
         raise GameError(f"there are {len(labels)} {role} labels for {count} {role}s")
     actions = tuple(map(str, range(count))) if labels is None else distinct(labels)
     return DecisionSpace([role], [actions], np.array([0, count]), np.array([count]))
-
-
-def _check_shape(table: Any) -> None:
-    if 0 in table.shape:
-        raise GameError("the payoff matrix is empty")
-    if table.ndim != 2:
-        raise GameError(f"a payoff matrix has two dimensions, but this has shape {table.shape}")
-    if table.dtype.kind not in "biufOU":
-        raise GameError(f"payoffs must be real numbers, not {table.dtype}")
-
-
-def _sparse(payoffs: Any) -> Any:
-    from scipy.sparse import csr_array
-
-    _check_shape(payoffs)
-    table = csr_array(payoffs, dtype=np.float64, copy=True)
-    table.sum_duplicates()
-    return table
-
-
-def _dense(payoffs: Any) -> tuple[np.ndarray, np.ndarray | None]:
-    """The payoffs in float64, and as given where that is more exact."""
-    if hasattr(payoffs, "filled"):  # A masked entry is a missing one.
-        payoffs = payoffs.astype(np.float64).filled(np.nan)
-    try:
-        table = np.asarray(payoffs)
-    except ValueError:
-        raise _ragged(payoffs) from None
-    _check_shape(table)
-    exact = None
-    # NumPy turns a list that mixes floats with text or with huge integers into something lossy.
-    if table.dtype.kind in "OU" or (
-        (table is not payoffs or table.dtype.kind in "iu") and _huge(table)
-    ):
-        exact = np.array(payoffs, object)
-        table = np.empty(exact.shape)
-        for (row, column), entry in np.ndenumerate(exact):
-            try:
-                exact[row, column] = number = rational(entry)
-                table[row, column] = number
-            except (TypeError, ValueError, ArithmeticError):
-                raise GameError(
-                    f"the payoff at row {row}, column {column} is {brief(entry)}: "
-                    "payoffs must be finite numbers"
-                ) from None
-    copy = True if table.size <= COPY_LIMIT else None
-    table = np.array(table, np.float64, order="C", copy=copy).view()
-    table.flags.writeable = False
-    return table, exact
-
-
-def _huge(table: np.ndarray) -> bool:
-    return table.size <= 1_000_000 and bool(table.max() >= 2**53 or table.min() <= -(2**53))
-
-
-def _ragged(payoffs: Any) -> GameError:
-    lengths = [len(row) if hasattr(row, "__len__") else 1 for row in payoffs]
-    for row, length in enumerate(lengths):
-        if length != lengths[0]:
-            return GameError(
-                f"the payoff matrix is ragged: row {row} has {length} entries, "
-                f"but row 0 has {lengths[0]}"
-            )
-    return GameError("the payoff matrix is ragged: each entry must be one number")

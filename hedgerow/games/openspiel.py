@@ -55,13 +55,16 @@ class OpenSpielRules(Rules):
 
     def decision(self, position: Any, player: int) -> Decision:
         """What `player` knows and may do in an OpenSpiel state."""
-        name = (
-            position.history_str() if self.by_history else position.information_state_string(player)
-        )
-        actions = position.legal_actions(player)
-        return (
-            Decision(player, name, actions) if actions else Decision(player, (name, "waits"), [0])
-        )
+        name, actions = self.knowledge(position, player), position.legal_actions(player)
+        if not actions:
+            return Decision(player, (name, "waits"), [0])
+        return Decision(player, name, actions)
+
+    def knowledge(self, position: Any, player: int) -> str:
+        """The name of `player`'s information set."""
+        if self.by_history:
+            return position.history_str()
+        return position.information_state_string(player)
 
     def after(self, state: tuple[Any, int | None], move: int) -> tuple[Any, int | None]:
         position, half = state
@@ -76,9 +79,8 @@ class OpenSpielRules(Rules):
     def label(self, state: tuple[Any, int | None], move: int) -> str:
         position, half = state
         player = position.current_player()
-        return position.action_to_string(
-            int(half is not None) if player == SIMULTANEOUS else player, move
-        )
+        mover = int(half is not None) if player == SIMULTANEOUS else player
+        return position.action_to_string(mover, move)
 
 
 def load_game(text: str) -> Any:

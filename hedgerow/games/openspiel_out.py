@@ -1,5 +1,6 @@
 """Strategies as OpenSpiel's policies and bots."""
 
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -16,9 +17,13 @@ from hedgerow.games.tree import TreeGame
 class KeyedPolicy(TabularPolicy):
     """A policy keyed by player and name, where OpenSpiel's own keys would clash."""
 
+    @cached_property
+    def _rules(self) -> OpenSpielRules:
+        return OpenSpielRules(self.game)
+
     def _state_key(self, state: Any, player: int | None) -> str:
         player = state.current_player() if player is None else player
-        return f"{player}: {_name(state, player)}"
+        return f"{player}: {self._rules.knowledge(state, player)}"
 
 
 def to_policy(game: Any, strategies: Any) -> Any:
@@ -28,22 +33,16 @@ def to_policy(game: Any, strategies: Any) -> Any:
         raise GameError(f"{game.name} is too large for a table of every decision: use to_bot()")
     positions = _one_position_each(game, rules)
     shared = game.spaces[0].numbers.keys() & game.spaces[1].numbers.keys()
-    named = rules.openspiel.get_type().provides_information_state_string
-    kind = TabularPolicy if named and not shared else KeyedPolicy
+    kind = KeyedPolicy if rules.by_history or shared else TabularPolicy
     policy = kind(rules.openspiel, states=dict(enumerate([*positions[0], *positions[1]])))
     table = policy.action_probability_array
     for player, strategy in enumerate(strategies):
-        first, floats = strategy.space.first, strategy.rounded.probabilities
+        space, floats = strategy.space, strategy.rounded.probabilities
         for infoset, position in enumerate(positions[player]):
             if actions := position.legal_actions(player):
                 row = policy.state_lookup[policy._state_key(position, player)]
-                table[row, actions] = floats[first[infoset] : first[infoset + 1]]
+                table[row, actions] = floats[space.span(infoset)]
     return policy
-
-
-def _name(position: Any, player: int) -> str:
-    named = position.get_game().get_type().provides_information_state_string
-    return position.information_state_string(player) if named else position.history_str()
 
 
 class Bot(pyspiel.Bot):

@@ -20,6 +20,7 @@ class OracleGame(Game):
     Actions are any hashable objects. The certificate is as exact as the two oracles are.
     """
 
+    kind = "oracle"
     name = "oracle game"
     payoff_range = (0.0, 0.0)
 
@@ -46,9 +47,8 @@ class OracleGame(Game):
             raise StrategyError(
                 f"expected a mapping from actions to probabilities, not {brief(given)}"
             )
-        chances = distribution(
-            list(given.values()), list(map(str, given)), f"player {player}'s strategy"
-        )
+        labels = list(map(str, given))
+        chances = distribution(list(given.values()), labels, f"player {player}'s strategy")
         return Mixture(player, zip(given, chances.tolist(), strict=True))
 
     def expected(self, row: Mix, column: Mix) -> float:
@@ -57,9 +57,8 @@ class OracleGame(Game):
 
     def reply(self, strategy: "Mixture") -> "Mixture":
         oracle = self.best_row if strategy.player else self.best_column
-        return Mixture(
-            1 - strategy.player, [(oracle({a: p for a, p in strategy.items() if p}), 1.0)]
-        )
+        played = {action: chance for action, chance in strategy.items() if chance}
+        return Mixture(1 - strategy.player, {oracle(played): 1.0})
 
     def guarantee(self, strategy: "Mixture") -> float:
         reply = self.reply(strategy)

@@ -45,20 +45,16 @@ def resolve(source: Any, max_nodes: int | None = None, **options: Any) -> Game |
     if isinstance(source, Game | Rules):
         return source
     if isinstance(source, str):
-        return (
-            _openspiel(source.removeprefix("openspiel:"))
-            if source.startswith("openspiel:")
-            else named(source)
-        )
+        foreign = source.startswith("openspiel:")
+        return _openspiel(source.removeprefix("openspiel:")) if foreign else named(source)
     if isinstance(source, type) and issubclass(source, Rules):
         return source()
     if hasattr(source, "new_initial_state"):
         return _openspiel(source)
     if hasattr(source, "payoff_matrices"):
         advice = ": Nashpy's own solvers, such as support_enumeration(), take such games"
-        return MatrixGame(source.payoff_matrices[0]).check_constant_sum(
-            source.payoff_matrices[1], advice
-        )
+        own, others = source.payoff_matrices
+        return MatrixGame(own).check_constant_sum(others, advice)
     if hasattr(source, "columns") and hasattr(source, "index"):
         # pandas gives this name to a column of row labels that it was not told is the index.
         source = source.set_index("Unnamed: 0") if "Unnamed: 0" in source.columns[:1] else source

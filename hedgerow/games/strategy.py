@@ -11,6 +11,7 @@ from hedgerow.games.numbers import rational
 
 if TYPE_CHECKING:
     from hedgerow.games.sequence_form import SequenceGame
+    from hedgerow.games.space import DecisionSpace
 
 # Probabilities typed to three decimals, such as 0.333 three times, are accepted and rescaled.
 SUM_TOLERANCE = 2e-3
@@ -70,8 +71,7 @@ class Strategy:
 
     def mix(self, infoset: int) -> dict[str, Any]:
         """Each action's probability at the information set with this number."""
-        start, stop = self.space.first[infoset : infoset + 2]
-        chances = self.probabilities[start:stop].tolist()
+        chances = self.probabilities[self.space.span(infoset)].tolist()
         return dict(zip(self.space.actions[infoset], chances, strict=True))
 
 
@@ -121,7 +121,9 @@ class TreeStrategy(Strategy, Mapping[str, dict[str, Any]]):
 
     def to_dict(self) -> dict[str, dict[str, Any]]:
         """{information set: {action label: probability}}."""
-        return {name: self.mix(number) for number, name in enumerate(self.space.names)}
+        chances, space = iter(self.probabilities.tolist()), self.space
+        mixes = (dict(zip(actions, chances, strict=False)) for actions in space.actions)
+        return dict(zip(space.names, mixes, strict=True))
 
     def __repr__(self) -> str:
         return f"<player {self.player}'s strategy at {len(self):,} information sets>"
@@ -136,7 +138,7 @@ def distribution(given: Any, actions: Sequence[str], place: str) -> np.ndarray:
         given = {given: 1}
     if hasattr(given, "items"):
         chances = {str(label): chance for label, chance in given.items()}
-        for label in chances.keys() - set(actions):
+        for label in sorted(chances.keys() - set(actions)):
             raise StrategyError(f"{place}: {unknown('action', label, actions)}")
         given = [chances.get(action, 0) for action in actions]
     try:
@@ -155,6 +157,28 @@ def distribution(given: Any, actions: Sequence[str], place: str) -> np.ndarray:
         raise StrategyError(f"{place}: probabilities sum to {probabilities.sum():.6g}, not 1")
     probabilities = probabilities.clip(0)
     return probabilities / probabilities.sum()
+
+
+def distributions(mixes: Mapping[int, Any], space: "DecisionSpace") -> np.ndarray:
+    """`distribution` at each information set by number, as one array. The rest play evenly."""
+    probabilities = 1 / space.counts[space.infoset]
+    first = space.first.tolist()
+    places: list[int] = []
+    chances: list[float] = []
+    for infoset, mix in mixes.items():
+        actions = space.actions[infoset]
+        # A whole mapping of floats, as solutions give, needs none of NumPy's slow checks.
+        plain = type(mix) is dict and tuple(mix) == actions
+        if not (plain and _is_distribution(own := list(mix.values()))):
+            own = distribution(mix, actions, f"at {space.names[infoset]!r}").tolist()
+        places += range(first[infoset], first[infoset + 1])
+        chances += own
+    probabilities[places] = chances
+    return space.normalised(probabilities)
+
+
+def _is_distribution(chances: list[Any]) -> bool:
+    return set(map(type, chances)) == {float} and min(chances) >= 0 and abs(sum(chances) - 1) < 1e-9
 
 
 def draw(mix: Mapping[Any, Any], seed: Any) -> Any:

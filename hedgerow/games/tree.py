@@ -11,7 +11,7 @@ from hedgerow.errors import GameError, StrategyError, brief
 from hedgerow.games.histories import CHANCE, LEAF, Histories, along_paths
 from hedgerow.games.sequence_form import SequenceGame
 from hedgerow.games.space import DecisionSpace
-from hedgerow.games.strategy import TreeStrategy, distribution
+from hedgerow.games.strategy import TreeStrategy, distributions
 
 
 class TreeGame(SequenceGame):
@@ -24,6 +24,7 @@ class TreeGame(SequenceGame):
         openspiel: The OpenSpiel game, or its game string, if that is where this one came from.
     """
 
+    kind = "tree"
     strategy_type = TreeStrategy
 
     def __init__(self, histories: Histories, name: str = "tree", openspiel: Any = None) -> None:
@@ -61,23 +62,18 @@ class TreeGame(SequenceGame):
         space = self.spaces[player]
         if isinstance(given, TreeStrategy) and given.space is space:
             return given
-        probabilities = 1 / space.counts[space.infoset]
         if given is None:
-            return TreeStrategy(self, player, probabilities)
+            return self.strategy_from(player, np.ones(space.size))
         if not isinstance(given, Mapping):
             raise StrategyError(
                 f"player {player}'s strategy must map information sets to "
                 f"{{action: probability}}, not {brief(given)}"
             )
-        missing = space.counts > 1
-        for name, mix in given.items():
-            infoset = space.find(name)
-            start, stop = space.first[infoset : infoset + 2]
-            probabilities[start:stop] = distribution(mix, space.actions[infoset], f"at {name!r}")
-            missing[infoset] = False
-        for infoset in np.flatnonzero(
-            missing & (space.plan(probabilities)[space.parent] > 0)
-        ).tolist():
+        mixes = {space.find(name): mix for name, mix in given.items()}
+        probabilities = distributions(mixes, space)
+        needed = (space.counts > 1) & (space.plan(probabilities)[space.parent] > 0)
+        needed[list(mixes)] = False
+        for infoset in np.flatnonzero(needed).tolist():
             raise StrategyError(f"player {player}'s strategy leaves out {space.names[infoset]!r}")
         return TreeStrategy(self, player, probabilities)
 
@@ -94,22 +90,23 @@ class TreeGame(SequenceGame):
         import networkx as nx
 
         tree, graph = self.histories, nx.DiGraph(name=self.name)
-        columns = (tree.parent, tree.owner, tree.infoset, tree.payoff, tree.probability)
-        for node, (parent, owner, infoset, payoff, chance) in enumerate(
-            zip(*(c.tolist() for c in columns), strict=True)
-        ):
-            if owner < CHANCE:
-                graph.add_node(
-                    node, kind="decision", player=owner, infoset=tree.names[owner][infoset]
-                )
-            else:
-                graph.add_node(
-                    node,
-                    **({"kind": "leaf", "payoff": payoff} if owner == LEAF else {"kind": "chance"}),
-                )
-            if node:
-                extra = {"probability": chance} if tree.owner[parent] == CHANCE else {}
-                graph.add_edge(parent, node, action=tree.label(node), **extra)
+        columns = tree.parent, tree.owner, tree.infoset, tree.payoff, tree.probability
+        parents, owners, infosets, payoffs, chances = (column.tolist() for column in columns)
+
+        def node(at: int) -> tuple[int, dict[str, Any]]:
+            if (owner := owners[at]) == LEAF:
+                return at, {"kind": "leaf", "payoff": payoffs[at]}
+            if owner == CHANCE:
+                return at, {"kind": "chance"}
+            name = tree.names[owner][infosets[at]]
+            return at, {"kind": "decision", "player": owner, "infoset": name}
+
+        def edge(at: int, action: str) -> tuple[int, int, dict[str, Any]]:
+            odds = {"probability": chances[at]} if owners[parents[at]] == CHANCE else {}
+            return parents[at], at, {"action": action, **odds}
+
+        graph.add_nodes_from(map(node, range(len(tree))))
+        graph.add_edges_from(map(edge, range(1, len(tree)), tree.labels(slice(1, None))))
         return graph
 
     def lock(self, locks: Any) -> "TreeGame":

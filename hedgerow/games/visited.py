@@ -17,6 +17,7 @@ from hedgerow.games.strategy import TreeStrategy
 class VisitedGame(Game):
     """`infosets` gives each player's {name: action labels}. Their order in the tree is not kept."""
 
+    kind = "visited"
     payoff_range = (0.0, 1.0)
     strategy_type = TreeStrategy
     strategy_from: Any = SequenceGame.strategy_from
@@ -67,9 +68,8 @@ class VisitedGame(Game):
     def table(self, row: Any, column: Any) -> dict[str, Any]:
         parts = [strategy.columns() for strategy in (row, column)]
         table = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
-        return table | dict.fromkeys(
-            ("reach", "action_value"), np.full(len(table["player"]), np.nan)
-        )
+        unknown = np.full(len(table["player"]), np.nan)
+        return table | {"reach": unknown, "action_value": unknown}
 
     def describe(self) -> str:
         return f"{sum(map(len, self.spaces)):,} information sets visited"
@@ -91,16 +91,12 @@ class VisitedGame(Game):
 
 def _space(infosets: dict[str, Any]) -> DecisionSpace:
     first = np.cumsum([0, *map(len, infosets.values())])
-    return DecisionSpace(
-        list(infosets), list(infosets.values()), first, np.full(len(infosets), first[-1])
-    )
+    at_the_root = np.full(len(infosets), first[-1])
+    return DecisionSpace(list(infosets), list(infosets.values()), first, at_the_root)
 
 
 class _Dealt(Rules):
-    """Rules that have a deal, played one pair of hands at a time.
-
-    A state is (hands, public state).
-    """
+    """Rules with a deal, played one pair of hands at a time. A state is (hands, public state)."""
 
     name = "dealt"
 

@@ -90,9 +90,8 @@ class CompiledLearner(Learner):
             return self._feed(table)
         self._check(table)
         rows = max(CHUNK // self.n, 1)
-        return np.concatenate(
-            [self._feed(table[at : at + rows]) for at in range(0, len(table), rows)]
-        )
+        chunks = (table[at : at + rows] for at in range(0, len(table), rows))
+        return np.concatenate([self._feed(chunk) for chunk in chunks])
 
     def _feed(self, table: np.ndarray) -> np.ndarray:
         suffered = np.empty(len(table))
@@ -101,9 +100,7 @@ class CompiledLearner(Learner):
         return suffered
 
     def _tune(self, horizon: Any, rate: Any, tuned: Any, anytime: float) -> tuple[float, bool]:
-        """The rate, and whether it falls as 1 / sqrt(t): as given, else `tuned(horizon)`, else
-        `anytime`.
-        """
+        """The rate: as given, else `tuned(horizon)`, else `anytime`. And whether it is the last."""
         self.horizon = None if horizon is None else whole("horizon", horizon)
         if rate is not None:
             if positive("rate", rate) > 1e100:

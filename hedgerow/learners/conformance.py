@@ -29,11 +29,9 @@ def check_learner(
     elif not (first.always_bounded or first.is_bandit):
         names = names[:2]  # Its strategy shows its draws, which an adversary must not see.
     for name in names:
-        excess = [_excess(make(actions, rounds, seed), name, rounds, seed) for seed in seeds]
-        _require(
-            np.mean(excess) <= 1e-9,
-            f"regret passes its bound by {np.mean(excess):.3g} on {name} losses",
-        )
+        runs = [_excess(make(actions, rounds, seed), name, rounds, seed) for seed in seeds]
+        excess = np.mean(runs)
+        _require(excess <= 1e-9, f"regret passes its bound by {excess:.3g} on {name} losses")
 
 
 def _adversary(name: str, actions: int, seed: int) -> Adversary:
@@ -54,11 +52,8 @@ def _excess(learner: Any, name: str, rounds: int, seed: int) -> float:
     low, high = learner.loss_range
     for t in range(rounds):
         strategy = np.array(learner.strategy, np.float64)
-        valid = (
-            strategy.shape == regrets.shape
-            and strategy.min() >= 0
-            and abs(strategy.sum() - 1) < 1e-9
-        )
+        shaped = strategy.shape == regrets.shape
+        valid = shaped and strategy.min() >= 0 and abs(strategy.sum() - 1) < 1e-9
         _require(valid, f"the strategy in round {t + 1} is no distribution: {strategy}")
         losses = low + (high - low) * adversary(t, strategy)
         if learner.is_bandit:
@@ -73,11 +68,8 @@ def _excess(learner: Any, name: str, rounds: int, seed: int) -> float:
         return regrets.max() - learner.regret_bound
     # Weighted majority's regret is that of its votes, and not of its weights.
     if not hasattr(learner, "mistakes"):
-        reported = getattr(learner, "static_regret", learner.regret)
-        _require(
-            abs(reported - regrets.max()) < 1e-7,
-            f"it reports regret {reported}, not {regrets.max()}",
-        )
+        reported, measured = getattr(learner, "static_regret", learner.regret), regrets.max()
+        _require(abs(reported - measured) < 1e-7, f"it reports regret {reported}, not {measured}")
     return learner.regret - learner.regret_bound
 
 
@@ -92,10 +84,8 @@ def _check_refusals(learner: Any) -> None:
         try:
             learner.update(*call)
         except HedgerowError:
-            _require(
-                learner.rounds == 0 and (learner.strategy == before).all(),
-                f"update{call} changed it",
-            )
+            unchanged = learner.rounds == 0 and (learner.strategy == before).all()
+            _require(unchanged, f"update{call} changed it")
         else:
             _require(False, f"update{call} was not refused")
 

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from hedgerow.compiled.kernel import kernel
-from hedgerow.errors import HedgerowError, positive
+from hedgerow.errors import proportion
 from hedgerow.learners.bandit import Bandit
 from hedgerow.learners.hedge import decide, schedule
 from hedgerow.learners.state import MEMORY, PARAMETERS, ROUNDS, STRATEGY, part
@@ -37,9 +37,7 @@ class Exp3(Bandit):
         seed: int | None = None, **options: Any,
     ) -> None:  # fmt: skip
         super().__init__(n, **options)
-        self.gamma = positive("gamma", gamma, zero=True)
-        if self.gamma >= 1:
-            raise HedgerowError(f"gamma must be below 1, not {gamma}")
+        self.gamma = proportion("gamma", gamma, zero=True)
         anytime = math.sqrt(math.log(self.n) / self.n) or 1.0
         self.rate, self.anytime = self._tune(
             horizon, rate, lambda T: anytime * math.sqrt(2 / T), anytime
@@ -49,10 +47,8 @@ class Exp3(Bandit):
     def bound_at(self, rounds: Any) -> Any:
         last, total = self.rate, self.rate * rounds
         if self.anytime:
-            last, total = (
-                self.rate / np.sqrt(np.maximum(rounds, 1)),
-                2 * self.rate * np.sqrt(rounds),
-            )
+            last = self.rate / np.sqrt(np.maximum(rounds, 1))
+            total = 2 * self.rate * np.sqrt(rounds)
         return math.log(self.n) / last + self.n * total / (2 - 2 * self.gamma) + self.gamma * rounds
 
 
@@ -67,9 +63,7 @@ class Exp3IX(Bandit):
         seed: int | None = None, **options: Any,
     ) -> None:  # fmt: skip
         super().__init__(n, **options)
-        self.delta = positive("delta", delta)
-        if self.delta >= 1:
-            raise HedgerowError(f"delta must be below 1, not {delta}")
+        self.delta = proportion("delta", delta)
         anytime = math.sqrt(math.log(self.n) / self.n) or 1.0
         tuned = math.sqrt(2 * math.log(self.n + 1) / self.n)
         self.rate, self.anytime = self._tune(horizon, rate, lambda T: tuned / math.sqrt(T), anytime)
@@ -78,9 +72,7 @@ class Exp3IX(Bandit):
     def bound_at(self, rounds: Any) -> Any:
         n, rate = self.n, self.rate
         if self.anytime:
-            return 4 * n * rate * np.sqrt(rounds) + (2 * np.sqrt(rounds) / rate + 1) * math.log(
-                2 / self.delta
-            )
-        return (
-            math.log(n) / rate + rate * rounds * n + (1 + 1 / rate) * math.log((n + 1) / self.delta)
-        )
+            doubt = math.log(2 / self.delta)
+            return 4 * n * rate * np.sqrt(rounds) + (2 * np.sqrt(rounds) / rate + 1) * doubt
+        doubt = math.log((n + 1) / self.delta)
+        return math.log(n) / rate + rate * rounds * n + (1 + 1 / rate) * doubt

@@ -97,8 +97,5 @@ class FixedShare(CompiledLearner):
         """B: minus the logarithm of the weight that a sequence with k switches starts with."""
         switch = math.log(self.n / self.share) if self.share else 0.0
         stay = -math.log1p(-self.share) if self.share < 1 else math.log(self.n)
-        return (
-            math.log(self.n)
-            + self.switches * switch
-            + np.maximum(rounds - 1 - self.switches, 0) * stay
-        )
+        stays = np.maximum(rounds - 1 - self.switches, 0)
+        return math.log(self.n) + self.switches * switch + stays * stay

@@ -56,8 +56,9 @@ class Hedge(CompiledLearner):
 
     With a `horizon` T the rate is sqrt(8 ln N / T), and regret is at most sqrt(T ln N / 2). With a
     `rate` it is at most ln N / rate + rate T / 8. With neither, round t uses sqrt(8 ln N / t), and
-    regret is at most sqrt(2 T ln N) + sqrt(ln N / 8) at every T. A rate is per width of
-    `loss_range`.
+    regret is at most sqrt(2 T ln N) + sqrt(ln N / 8) at every T.
+
+    A rate is per width of `loss_range`.
     """
 
     def __init__(
@@ -95,9 +96,8 @@ def decide_by_spread(memory: Vector, strategy: Vector, step: Any) -> None:
     chance of getting there, and a rate that ignored that would hardly learn.
     """
     actions = len(strategy)
-    softmax(
-        memory, math.sqrt(8 * math.log(actions)) / (math.sqrt(memory[actions]) + 1e-36), strategy
-    )
+    rate = math.sqrt(8 * math.log(actions)) / (math.sqrt(memory[actions]) + 1e-36)
+    softmax(memory, rate, strategy)
 
 
 RULES = (Rule("hedge", observe_spread, decide_by_spread, slots=2),)

@@ -8,7 +8,7 @@ import numpy as np
 from hedgerow.compiled.kernel import kernel
 from hedgerow.compiled.lanes import anywhere, where
 from hedgerow.compiled.random import uniform
-from hedgerow.errors import HedgerowError, positive, unknown
+from hedgerow.errors import proportion, unknown
 from hedgerow.learners.builtin import CompiledLearner
 from hedgerow.learners.hedge import hedge, observe, schedule
 from hedgerow.learners.rule import Rule, Vector
@@ -80,8 +80,7 @@ class FollowTheRegularisedLeader(CompiledLearner):
         **options: Any,
     ) -> None:
         super().__init__(n, **options)
-        # The regulariser's range over the simplex, and the most that a round costs per unit of
-        # rate.
+        # The regulariser's range over the simplex, and a round's most cost for each unit of rate.
         constants = {"entropy": (math.log(self.n), 1 / 8), "l2": ((1 - 1 / self.n) / 2, self.n / 8)}
         if regulariser not in constants:
             raise unknown("regulariser", regulariser, constants)
@@ -110,8 +109,8 @@ class Dropout(CompiledLearner):
     """Follows the leader on losses rounded at random to 0 or 1, each dropped with a `probability`.
 
     It needs no tuning. On losses that do not depend on its draws, its expected regret is of order
-    sqrt(L ln N) + ln N, with L the best action's loss. No constant is claimed: `regret_bound` is
-    inf.
+    sqrt(L ln N) + ln N, with L the best action's loss. No constant is claimed, so its
+    `regret_bound` is inf.
     """
 
     always_bounded = False
@@ -120,7 +119,5 @@ class Dropout(CompiledLearner):
         self, n: int, probability: float = 0.5, seed: int | None = None, **options: Any
     ) -> None:
         super().__init__(n, **options)
-        self.probability = positive("probability", probability)
-        if self.probability >= 1:
-            raise HedgerowError(f"probability must be below 1, not {probability}")
+        self.probability = proportion("probability", probability)
         self._build(1, (self.probability,), seed, respond=drop_and_follow)

@@ -124,11 +124,8 @@ class Learner(ABC):
         except (TypeError, ValueError, OverflowError):
             raise LossError(f"losses must be an array of numbers, not {brief(losses)}") from None
         if array.ndim != dimensions or array.shape[-1] != self.n:
-            wanted = (
-                f"{self.n} losses, one for each action"
-                if dimensions == 1
-                else f"a table with {self.n} columns"
-            )
+            one_round = f"{self.n} losses, one for each action"
+            wanted = one_round if dimensions == 1 else f"a table with {self.n} columns"
             found = f"length {len(array)}" if array.ndim == 1 else f"shape {array.shape}"
             raise LossError(f"expected {wanted}, but got {found}")
         return array
@@ -137,9 +134,8 @@ class Learner(ABC):
         low, high = self._limits
         if table.size and not (table.min() >= low and table.max() <= high):
             row, action = divmod(int(np.argmin((table >= low) & (table <= high))), self.n)
-            raise self._bad_loss(
-                table[row, action], f"action {action}" + f" in row {row}" * (len(table) > 1)
-            )
+            place = f"action {action}" + f" in row {row}" * (len(table) > 1)
+            raise self._bad_loss(table[row, action], place)
 
     def _bad_loss(self, loss: float, place: str) -> LossError:
         if abs(loss) <= LARGEST_LOSS:

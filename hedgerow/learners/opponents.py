@@ -29,11 +29,8 @@ class Switching(CompiledLearner):
             table = np.array(strategies, np.float64)
         except (TypeError, ValueError):
             table = np.zeros(0)
-        if (
-            table.ndim != 2
-            or not table.size
-            or not (table.min() >= 0 and np.allclose(table.sum(axis=1), 1))
-        ):
+        shaped = table.ndim == 2 and table.size
+        if not (shaped and table.min() >= 0 and np.allclose(table.sum(axis=1), 1)):
             raise StrategyError(f"expected probabilities that sum to 1, not {brief(strategies)}")
         super().__init__(table.shape[1], **options)
         self._build(len(table), (whole("every", every), len(table)), respond=rotate)
@@ -55,10 +52,7 @@ def answer(state: np.ndarray, losses: np.ndarray) -> None:
 
 
 class BestResponder(CompiledLearner):
-    """In `hr.play`, sees the other's strategy and answers it.
-
-    On its own, answers the last losses.
-    """
+    """In `hr.play`, sees the other's strategy and answers it. Alone, answers the last losses."""
 
     needs_range = False
     sees_ahead = True

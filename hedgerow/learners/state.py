@@ -37,11 +37,8 @@ def respond(state: np.ndarray, losses: np.ndarray) -> None:
 def follow_rule(state: np.ndarray, losses: np.ndarray) -> None:
     """`respond` by a `Rule`."""
     t, parameters = int(state[ROUNDS]), state[PARAMETERS:HEADER]
-    memory, strategy, values = (
-        part(state, MEMORY, SLOTS),
-        part(state, STRATEGY),
-        part(state, SCRATCH),
-    )
+    memory = part(state, MEMORY, SLOTS)
+    strategy, values = part(state, STRATEGY), part(state, SCRATCH)
     if t > 0:
         for action in range(len(values)):
             values[action] = -losses[action]

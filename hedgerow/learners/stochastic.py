@@ -27,8 +27,7 @@ def be_optimistic(state: np.ndarray, arm: int, loss: float) -> None:
 class UCB1(Bandit):
     """Pulls the arm with the least mean loss less sqrt(2 ln t / its pulls). Ties go by the seed.
 
-    Regret grows as ln T, by a factor that the gaps between arms set. The bound is for the worst
-    gaps.
+    Regret grows as ln T, by a factor that the arms' gaps set. The bound is for the worst gaps.
     """
 
     stochastic = True
@@ -38,10 +37,8 @@ class UCB1(Bandit):
         self._listen(be_optimistic, 2, (), seed)
 
     def bound_at(self, rounds: Any) -> Any:
-        return (
-            np.sqrt(32 * self.n * rounds * np.log(np.maximum(rounds, 1)))
-            + (1 + math.pi**2 / 3) * self.n
-        )
+        exploring = np.sqrt(32 * self.n * rounds * np.log(np.maximum(rounds, 1)))
+        return exploring + (1 + math.pi**2 / 3) * self.n
 
 
 @kernel

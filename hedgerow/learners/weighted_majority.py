@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from hedgerow.compiled.kernel import kernel
-from hedgerow.errors import HedgerowError, positive
+from hedgerow.errors import proportion
 from hedgerow.learners.builtin import CompiledLearner
 from hedgerow.learners.hedge import hedge
 from hedgerow.learners.state import STRATEGY, TALLY, TOTALS, follow_rule, part
@@ -31,9 +31,7 @@ class WeightedMajority(CompiledLearner):
 
     def __init__(self, n: int, penalty: float = 0.5, **options: Any) -> None:
         super().__init__(n, **options)
-        self.penalty = positive("penalty", penalty)
-        if self.penalty >= 1:
-            raise HedgerowError(f"penalty must be below 1, not {penalty}")
+        self.penalty = proportion("penalty", penalty)
         self._follow(hedge(-math.log(self.penalty)), vote)
 
     def predict(self, advice: Any) -> bool:

@@ -9,23 +9,20 @@ from hedgerow.games.holdem.betting import DEAL, DECISION
 from hedgerow.games.holdem.cards import CARDS, CLASS_OF, CLASSES, HANDS, spell
 from hedgerow.games.holdem.lines import follow
 from hedgerow.games.holdem.situation import Situation, lines_of_street
-from hedgerow.reports.wording import action_colours
+from hedgerow.reports.poker import action_colours
 
 MAX_BYTES, MAX_DECISIONS = 22_000_000, 8_000
 STREETS = {3: "flop", 4: "turn", 5: "river"}
 
 
 def holdem_data(solution: Any, line: Any) -> dict[str, Any]:
-    """`nodes` has each decision by its line.
-
-    Its figures are packed, and unpacked only when shown.
-    """
+    """`nodes` has each decision by its line, with figures that are unpacked only when shown."""
     spot, start = solution.game, follow(solution.game, line)
     sizes = np.count_nonzero(spot.weights, axis=1)
     # The decisions that open a street, as (node, line), by the board that they are on.
     opening = {start.cards: [(start.node, start.line)]}
     if start.node.kind == DEAL:
-        opening = _next_street({start.cards: [(start.node, start.line)]})
+        opening = _next_street(opening)
     nodes: dict[str, Any] = {}
     hands: dict[str, list[int]] = {}
     streets: list[str] = []
@@ -39,30 +36,17 @@ def holdem_data(solution: Any, line: Any) -> dict[str, Any]:
         costs = [
             300 + sizes[node.player] * (2 * len(node.children) + 10) * 4 / 3 for node, _ in listed
         ]
-        if streets and (sum(costs) > room or len(nodes) + len(listed) > MAX_DECISIONS):
-            break
-        # The first street is always there. If it is too large itself, its longest lines go.
-        if not streets and (sum(costs) > room or len(listed) > MAX_DECISIONS):
-            totals = np.bincount(
-                [len(steps) for _, steps in listed], np.maximum(costs, room / MAX_DECISIONS)
-            ).cumsum()
-            listed, cut = [found for found in listed if totals[len(found[1])] <= room], True
+        if sum(costs) > room or len(nodes) + len(listed) > MAX_DECISIONS:
+            if streets:
+                break
+            listed, cut = _shortest(listed, costs), True
         for node, steps in listed:
             here = Situation(solution.strategies, steps)
             nodes[",".join(steps)] = _packed(here, node)
             hands.setdefault(f"{here.board}{here.player}", here.numbers.tolist())
         room -= sum(costs)
         streets.append(STREETS[len(next(iter(opening)))])
-        deals = {
-            cards: [
-                (child, (*steps, label))
-                for node, steps in found
-                for label, child in node.children.items()
-                if _next(child) == DEAL
-            ]
-            for cards, found in decisions.items()
-        }
-        opening = _next_street(deals)
+        opening = _next_street({cards: _deals(found) for cards, found in decisions.items()})
     return {
         "start": start.line,
         "board": spell(start.cards),
@@ -75,6 +59,23 @@ def holdem_data(solution: Any, line: Any) -> dict[str, Any]:
         "classOf": CLASS_OF.tolist(),
         "classes": CLASSES,
     }
+
+
+def _shortest(decisions: list[Any], costs: list[float]) -> list[Any]:
+    """The first street is always there. If it is too large itself, its longest lines go."""
+    lengths = [len(steps) for _, steps in decisions]
+    totals = np.bincount(lengths, np.maximum(costs, MAX_BYTES / MAX_DECISIONS)).cumsum()
+    return [found for found in decisions if totals[len(found[1])] <= MAX_BYTES]
+
+
+def _deals(decisions: list[Any]) -> list[Any]:
+    """The nodes after these decisions at which a card comes, each with its line."""
+    return [
+        (child, (*steps, label))
+        for node, steps in decisions
+        for label, child in node.children.items()
+        if _next(child) == DEAL
+    ]
 
 
 def _next_street(deals: dict[Any, Any]) -> dict[Any, Any]:
@@ -100,10 +101,8 @@ def _packed(here: Situation, node: Any) -> dict[str, Any]:
         here.weight**0.25,
         here.share**0.25,
     ]
-    packed = (
-        here.ev.astype("<f4").tobytes()
-        + np.round(65000 * np.array(fractions)).astype("<u2").tobytes()
-    )
+    rounded = np.round(65000 * np.array(fractions)).astype("<u2")
+    packed = here.ev.astype("<f4").tobytes() + rounded.tobytes()
     return {
         "player": here.player,
         "pot": here.pot,

@@ -4,50 +4,30 @@ from typing import Any
 
 import numpy as np
 
+from hedgerow.games.holdem.cards import CLASSES
+from hedgerow.reports.listing import strategy_lines
 from hedgerow.reports.page import template
-from hedgerow.reports.wording import (
-    action_colours,
-    as_shown,
-    headline,
-    preflop_charts,
-    strategy_lines,
-)
+from hedgerow.reports.poker import Chart, action_colours, charts_of
+from hedgerow.reports.wording import as_shown, headline
 
 
 def solution_html(solution: Any) -> str:
     """The headline, and tables of the strategies or a poker grid."""
     solution = as_shown(solution)
-    game, charts, tables = solution.game, preflop_charts(solution), []
-    if hasattr(game, "situation"):
-        if game.stack:
-            here = solution.at()
-            classes = here.by_class()
-            charts = [
-                (
-                    "Out of position, first to act",
-                    here.actions,
-                    np.stack([classes[a] for a in here.actions], axis=1),
-                )
-            ]
-    elif not charts:
-        tables = strategy_lines(game, solution.strategies, 16)
-    grids = [_grid(*chart) for chart in charts]
-    return template("notebook.html").render(
-        game=game, headline=headline(solution), tables=tables, grids=grids
-    )
+    game, grids = solution.game, [_grid(chart) for chart in charts_of(solution)]
+    tables = [] if grids or game.kind == "holdem" else strategy_lines(game, solution.strategies, 16)
+    parts = {"game": game, "headline": headline(solution), "tables": tables, "grids": grids}
+    return template("notebook.html").render(parts)
 
 
-def _grid(title: str, actions: list[str], frequencies: np.ndarray) -> dict[str, Any]:
-    from hedgerow.games.holdem.cards import CLASSES
-
-    colours, cells = action_colours(actions), []
-    for name, mix in zip(CLASSES, frequencies, strict=True):
-        ends = 100 * np.append(0, mix.cumsum())
-        stops = ", ".join(
-            f"{colour} {ends[at]:.0f}% {ends[at + 1]:.0f}%" for at, colour in enumerate(colours)
-        )
-        hint = ", ".join(
-            f"{action} {share:.0%}" for action, share in zip(actions, mix, strict=True)
-        )
-        cells.append((name, "", "") if np.isnan(mix[0]) else (name, stops, hint))
-    return {"title": title, "legend": list(zip(actions, colours, strict=True)), "cells": cells}
+def _grid(chart: Chart) -> dict[str, Any]:
+    """Each cell is a class, the stops of its gradient, and a hint of its mix."""
+    colours, cells = action_colours(chart.actions), []
+    for name, mix in zip(CLASSES, chart.frequencies, strict=True):
+        ends = np.append(0, mix.cumsum())
+        stops = map("{} {:.0%} {:.0%}".format, colours, ends, ends[1:])
+        hints = map("{} {:.0%}".format, chart.actions, mix)
+        held = not np.isnan(mix[0])
+        cells.append((name, ", ".join(stops), ", ".join(hints)) if held else (name, "", ""))
+    legend = list(zip(chart.actions, colours, strict=True))
+    return {"title": chart.title, "legend": legend, "cells": cells}

@@ -15,99 +15,55 @@ PLAYERS = ("row player", "column player")
 def plot_solution(solution: Any, ax: Any = None) -> Any:
     """The convergence, or the strategies if nothing was iterated."""
     iterated = len(solution.history) > 1 and solution.certified
-    return (
-        plot_gap(solution, ax)
-        if iterated or hasattr(solution.game, "pot")
-        else plot_strategies(solution, ax)
-    )
+    plot = plot_gap if iterated or solution.game.kind == "holdem" else plot_strategies
+    return plot(solution, ax)
 
 
 def plot_gap(solution: Any, ax: Any = None) -> Any:
-    """The gap by iteration.
-
-    A match also has its envelope: the two regret bounds over the rounds.
-    """
+    """The gap by iteration. A match also has its envelope: the regret bounds over the rounds."""
     ax, matched = _axes(ax), hasattr(solution, "marks")
     steps, _, _, gaps = np.array(solution.history).T
     if matched:
         steps, gaps = solution.marks, solution.gaps
-    floor = 1e-16 * (solution.game.spread or 1)
-    ax.loglog(
-        np.maximum(steps, 1),
-        np.maximum(gaps, floor),
-        "-" if matched else ".-",
-        color=COLOURS[0],
-        label="gap",
-    )
+    steps, gaps = np.maximum(steps, 1), np.maximum(gaps, 1e-16 * (solution.game.spread or 1))
+    ax.loglog(steps, gaps, "-" if matched else ".-", color=COLOURS[0], label="gap")
     if matched and np.isfinite(solution.bound_paths).all():
-        ax.loglog(
-            steps,
-            solution.bound_paths.sum(axis=0) / steps,
-            "--",
-            color=COLOURS[1],
-            label="what theory promises",
-        )
+        promised = solution.bound_paths.sum(axis=0) / steps
+        ax.loglog(steps, promised, "--", color=COLOURS[1], label="what theory promises")
     if 0 < solution.target < np.inf:
         ax.axhline(solution.target, color="grey", linestyle=":", label="target")
-    return _finish(
-        ax,
-        f"{solution.game.name}: {solution.method}",
-        "round" if matched else "iteration",
-        "upper - lower",
-    )
+    title = f"{solution.game.name}: {solution.method}"
+    return _finish(ax, title, "round" if matched else "iteration", "upper - lower")
 
 
 def plot_regret(played: Any, ax: Any = None) -> Any:
     """Regret against its bound, for a match, or for a learner made with `history=True`."""
     if hasattr(played, "marks"):
-        steps, curves = (
-            played.marks,
-            list(zip(PLAYERS, played.regret_paths, played.bound_paths, strict=True)),
-        )
+        steps = played.marks
+        curves = list(zip(PLAYERS, played.regret_paths, played.bound_paths, strict=True))
     else:
-        history = _history(played)
+        _, regrets, bounds = zip(*_history(played), strict=True)
         if played.is_bandit:
             raise HedgerowError("a bandit learner cannot see its regret: plot a match from hr.play")
-        steps = np.arange(1, len(history) + 1)
-        curves = [
-            (
-                type(played).__name__,
-                [step.regret for step in history],
-                [step.regret_bound for step in history],
-            )
-        ]
+        steps, curves = np.arange(len(regrets)) + 1, [(type(played).__name__, regrets, bounds)]
     ax = _axes(ax)
-    for colour, (name, regrets, bounds) in zip(COLOURS, curves, strict=False):
+    for colour, dashes, (name, regrets, bounds) in zip(COLOURS, ("--", ":"), curves, strict=False):
         ax.plot(steps, regrets, color=colour, label=name)
         if np.isfinite(bounds).all():
-            ax.plot(
-                steps,
-                bounds,
-                "--" if colour == COLOURS[0] else ":",
-                color=colour,
-                label=f"{name}'s bound",
-            )
+            ax.plot(steps, bounds, dashes, color=colour, label=f"{name}'s bound")
     return _finish(ax, "Regret", "round", "regret")
 
 
 def plot_weights(played: Any, player: int = 0, ax: Any = None) -> Any:
     """Weights over time, of a match's player, a learner with `history=True`, or a forecast."""
     if hasattr(played, "marks"):
-        steps, weights, names = (
-            played.marks,
-            _path(played.paths, player),
-            played.game.labels[player],
-        )
+        weights, names, across = _path(played.paths, player), played.game.labels[player], "round"
+    elif hasattr(played, "names"):
+        weights, names, across = played.weights, played.names, "row"
     else:
-        weights = (
-            played.weights
-            if hasattr(played, "names")
-            else np.array([step.strategy for step in _history(played)])
-        )
-        steps, names = (
-            np.arange(1, len(weights) + 1),
-            getattr(played, "names", range(weights.shape[1])),
-        )
+        weights = np.array([step.strategy for step in _history(played)])
+        names, across = range(played.n), "round"
+    steps = getattr(played, "marks", np.arange(len(weights)) + 1)
     ax, every = _axes(ax), max(len(steps) // 4000, 1)
     heaviest = np.sort(np.argsort(-np.nanmean(abs(weights), axis=0))[: len(COLOURS) - 1])
     for colour, at in zip(COLOURS, heaviest, strict=False):
@@ -115,7 +71,7 @@ def plot_weights(played: Any, player: int = 0, ax: Any = None) -> Any:
     if len(heaviest) < weights.shape[1]:
         rest = np.delete(weights[::every], heaviest, axis=1)
         ax.plot(steps[::every], rest.sum(axis=1), color="grey", label=f"the other {rest.shape[1]}")
-    return _finish(ax, "Weights", "row" if hasattr(played, "names") else "round", "weight")
+    return _finish(ax, "Weights", across, "weight")
 
 
 def plot_simplex(match: Any, player: int = 0, ax: Any = None) -> Any:
@@ -131,13 +87,8 @@ def plot_simplex(match: Any, player: int = 0, ax: Any = None) -> Any:
     ax.plot(*(average @ corners).T, color=COLOURS[0], label="average")
     ax.plot(*average[-1] @ corners, "o", color=COLOURS[0])
     for corner, name in zip(corners, match.game.labels[player], strict=True):
-        ax.annotate(
-            _literal(name),
-            corner,
-            (0, 6 if corner[1] else -14),
-            textcoords="offset points",
-            ha="center",
-        )
+        offset = (0, 6 if corner[1] else -14)
+        ax.annotate(_literal(name), corner, offset, textcoords="offset points", ha="center")
     ax.set(aspect="equal", ylim=(-0.08, 0.95))
     ax.set_axis_off()
     return _finish(ax, f"{match.game.name}: the {PLAYERS[player]}", "", "")
@@ -145,27 +96,19 @@ def plot_simplex(match: Any, player: int = 0, ax: Any = None) -> Any:
 
 def plot_strategies(solution: Any, ax: Any = None) -> Any:
     """Bars for each player's 12 most played actions: in a tree, by their chance of being played."""
-    ax, table, labels = _axes(ax), solution.game.table(*solution.strategies), []  # type: ignore[var-annotated]
+    ax, game, table = _axes(ax), solution.game, solution.game.table(*solution.strategies)
     often = table["probability"] * np.nan_to_num(table["reach"], nan=1.0)
+    names = table["action"] if game.kind == "matrix" else table["infoset"] + ": " + table["action"]
+    labels: list[str] = []
     for player in (0, 1):
         own = np.flatnonzero((table["player"] == player) & (often > 0))
         shown = np.sort(own[np.argsort(-often[own], kind="stable")[:12]])
-        ax.barh(
-            len(labels) + np.arange(len(shown)),
-            table["probability"][shown],
-            color=COLOURS[player],
-            label=f"player {player}",
-        )
-        prefix = not hasattr(solution.game, "labels")
-        labels += [
-            _literal(f"{table['infoset'][at]}: " * prefix + table["action"][at])[-40:]
-            for at in shown
-        ]
+        places, chances = len(labels) + np.arange(len(shown)), table["probability"][shown]
+        ax.barh(places, chances, color=COLOURS[player], label=f"player {player}")
+        labels += [_literal(name[-40:]) for name in names[shown]]
     ax.set_yticks(range(len(labels)), labels)
     ax.invert_yaxis()
-    return _finish(
-        ax, f"{solution.game.name}: value {float(solution.value):.6g}", "probability", ""
-    )
+    return _finish(ax, f"{game.name}: value {float(solution.value):.6g}", "probability", "")
 
 
 def _axes(ax: Any) -> Any:

@@ -1,6 +1,5 @@
 """Solutions on a terminal. Users' words go in as `Text`, so that none is read as markup."""
 
-import io
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
@@ -9,24 +8,25 @@ from rich.console import Console, Group
 from rich.table import Table
 from rich.text import Text
 
-from hedgerow.games.matrix import MatrixGame
-from hedgerow.reports.wording import (
-    action_colours,
-    as_shown,
-    headline,
-    preflop_charts,
-    printable,
-    strategy_lines,
-)
+from hedgerow.games.holdem.cards import CLASSES
+from hedgerow.reports.listing import Line, strategy_lines
+from hedgerow.reports.poker import Chart, action_colours, charts_of, is_aggressive
+from hedgerow.reports.wording import as_shown, headline, printable
 
-ROWS, CELL = 24, 6
+ROWS, CELL = 24, 5
 
 
 def as_text(solution: Any) -> str:
     """What `hedgerow solve` prints, without the colour."""
-    console = Console(file=io.StringIO(), width=100, color_system=None, force_jupyter=False)
-    console.print(show_solution(solution))
-    return "\n".join(line.rstrip() for line in console.file.getvalue().splitlines())  # type: ignore[attr-defined]
+    return rendered(show_solution(solution), width=100, color_system=None, force_jupyter=False)
+
+
+def rendered(*parts: Any, **settings: Any) -> str:
+    """The parts as a `Console` with these settings would print them, less trailing spaces."""
+    console = Console(highlight=False, markup=False, emoji=False, **settings)
+    with console.capture() as captured:
+        console.print(Group(*parts))
+    return "\n".join(line.rstrip() for line in captured.get().splitlines())
 
 
 def show_solution(solution: Any, rows: int | None = ROWS, line: Any = ()) -> Group:
@@ -34,15 +34,10 @@ def show_solution(solution: Any, rows: int | None = ROWS, line: Any = ()) -> Gro
     solution = as_shown(solution)
     game = solution.game
     parts: list[Any] = [title(game), labelled(headline(solution))]
-    if hasattr(game, "situation"):
-        parts += show_situation(solution.at(*line)) if game.stack else []
-    elif charts := preflop_charts(solution):
-        from hedgerow.games.holdem.preflop import class_pairs
-
-        for heading, actions, frequencies in charts:
-            overall = np.average(frequencies, axis=0, weights=class_pairs().sum(axis=1))
-            parts += ["", Text(heading, "bold"), *show_grid(actions, frequencies, overall)]
-    else:
+    charts = charts_of(solution, line)
+    for chart in charts:
+        parts += show_chart(chart)
+    if not charts and game.kind != "holdem":
         parts += show_strategies(game, solution.strategies, rows)
     return Group(*parts)
 
@@ -80,66 +75,43 @@ def show_strategies(
         if player not in players or not lines:
             continue
         yield Text(f"\nPlayer {player} ({('maximises', 'minimises')[player]})", "bold")
-        if isinstance(game, MatrixGame):
+        if game.kind == "matrix":
             header = (("row", "column")[player], "probability", "value")
             yield tabulate(header, [(line.action, line.probability, line.value) for line in lines])
         else:
-            yield tabulate(
-                ("information set", "action", "probability", "reach", "value"), lines, words=2
-            )
+            yield tabulate(("information set", *Line._fields[1:]), lines, words=2)
         if note:
             yield Text(f"... and {note}", "dim")
 
 
-def show_situation(here: Any) -> Iterator[Any]:
-    """A hold'em decision."""
-    who, after = ("Out of position", "In position")[here.player], ", ".join(here.line)
-    yield Text(
-        f"\n{who}, {f'after {after}' if after else 'first to act'} (pot {here.pot:,})", "bold"
-    )
-    classes = here.by_class()
-    frequencies = np.stack([classes[action] for action in here.actions], axis=1)
-    yield from show_grid(
-        here.actions, frequencies, [here.overall[action] for action in here.actions]
-    )
-
-
-def show_grid(actions: list[str], frequencies: np.ndarray, overall: Any) -> Iterator[Text]:
-    """The 13 x 13 chart. Colour shows each class's mix, and a number says it without colour."""
-    from hedgerow.games.holdem.cards import CLASSES
-
+def show_chart(chart: Chart) -> Iterator[Text]:
+    """The 13 x 13 grid. Colour shows each class's mix, and a number says it without colour."""
+    title, actions, frequencies, overall = chart
     styles = [
         f"{'black' if int(colour[3:5], 16) > 128 else 'bright_white'} on {colour}"
         for colour in action_colours(actions)
     ]
-    legend = Text()
-    for action, style, share in zip(actions, styles, overall, strict=True):
-        legend.append(f" {action} {share:.1%} ", style).append(" ")
-    yield legend
-    counted = [
-        at for at, action in enumerate(actions) if action not in ("fold", "check", "call")
-    ] or [len(actions) - 1]
-    for row in range(13):
-        lines = Text(no_wrap=True), Text(no_wrap=True)
-        for number in range(13 * row, 13 * row + 13):
-            mix = frequencies[number]
-            if np.isnan(mix[0]):
-                lines[0].append(" .".ljust(CELL), "dim")
-                lines[1].append(" " * CELL)
-                continue
-            slices = np.searchsorted(mix.cumsum(), (np.arange(CELL - 1) + 0.5) / (CELL - 1)).clip(
-                0, len(mix) - 1
-            )
-            for line, text in zip(
-                lines, (CLASSES[number], f"{100 * mix[counted].sum():.0f}"), strict=True
-            ):
-                for letter, action in zip(f" {text}".ljust(CELL - 1), slices, strict=True):
-                    line.append(letter, styles[action])
-                line.append(" ")
-        yield from lines
-    yield Text(
-        f"Under each hand: the percentage of {' or '.join(actions[at] for at in counted)}.", "dim"
-    )
+    yield Text(f"\n{title}", "bold")
+    shares = zip(actions, overall, styles, strict=True)
+    yield Text(" ").join(Text(f" {action} {share:.1%} ", style) for action, share, style in shares)
+    counted = [at for at, action in enumerate(actions) if is_aggressive(action)] or [-1]
+    percentages = [f"{100 * share:.0f}" for share in frequencies[:, counted].sum(axis=1)]
+    for start in range(0, 169, 13):
+        for texts, absent in ((CLASSES, " ."), (percentages, "")):
+            cells = range(start, start + 13)
+            painted = (_cell(texts[at], frequencies[at], styles, absent) for at in cells)
+            yield Text(" ", no_wrap=True).join(painted)
+    named = " or ".join(actions[at] for at in counted)
+    yield Text(f"Under each hand: the percentage of {named}.", "dim")
+
+
+def _cell(text: str, mix: np.ndarray, styles: list[str], absent: str) -> Text:
+    """Text whose letters share out the actions' colours as the mix does."""
+    if np.isnan(mix[0]):
+        return Text(absent.ljust(CELL), "dim")
+    actions = np.searchsorted(mix.cumsum(), (np.arange(CELL) + 0.5) / CELL).clip(0, len(mix) - 1)
+    letters = zip(f" {text}".ljust(CELL), actions, strict=True)
+    return Text.assemble(*((letter, styles[action]) for letter, action in letters))
 
 
 def show_ranges(equilibria: Any, in_full: bool) -> Iterator[Any]:
@@ -150,9 +122,8 @@ def show_ranges(equilibria: Any, in_full: bool) -> Iterator[Any]:
         yield "\nThere are other equilibria: see --ranges and --max-entropy."
     else:
         yield "\nThere are other equilibria. Over all of them:"
-        for role, labels, ends in zip(
-            ("row", "column"), equilibria.game.labels, equilibria.ranges, strict=True
-        ):
+        sides = zip(("row", "column"), equilibria.game.labels, equilibria.ranges, strict=True)
+        for role, labels, ends in sides:
             rows = [
                 (printable(label), f"{low:.4f}", f"{high:.4f}")
                 for label, (low, high) in zip(labels, ends, strict=True)

@@ -32,9 +32,9 @@ def read_text(path: Any) -> str:
     if os.path.getsize(path) > MAX_TEXT_BYTES:
         raise TooLargeError(f"a text file may have up to {MAX_TEXT_BYTES / 1e9:g} GB")
     data = Path(path).read_bytes()
-    text = (
-        UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup if data else ""
-    )
+    if not data:
+        return ""
+    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup
     if text is None or "\0" in text:
         raise FileError("this is not a text file")
     return text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")

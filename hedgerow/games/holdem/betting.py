@@ -98,10 +98,9 @@ def _actions(
         word, sizes = "bet", limits.bets[street][player]
     else:
         actions = [("fold", FOLD, mine), ("call", end, theirs)]
-        capped = theirs == limits.stack or (
-            limits.max_raises is not None and bets > limits.max_raises
-        )
-        word, sizes = "raise", [] if capped else limits.raises[street][player]
+        capped = limits.max_raises is not None and bets > limits.max_raises
+        word = "raise"
+        sizes = [] if capped or theirs == limits.stack else limits.raises[street][player]
     stakes = set()
     for unit, amount in sizes:
         base, of = (theirs, limits.pot + 2 * theirs) if unit == "%" else (start, theirs - start)
@@ -109,9 +108,8 @@ def _actions(
         least = theirs + max(theirs - mine, 1)
         stakes.add(limits.stack if unit == "allin" else min(max(stake, least), limits.stack))
     for stake in sorted(stakes):
-        actions.append(
-            (f"{'allin' if stake == limits.stack else word} {stake - start}", DECISION, stake)
-        )
+        name = "allin" if stake == limits.stack else word
+        actions.append((f"{name} {stake - start}", DECISION, stake))
     return actions
 
 

@@ -107,9 +107,8 @@ def lay_out_lines(streets: list[Street], pot: int) -> Lines:
                 _batches(lanes, street, player) for lanes in _leaves(street, player, pot)
             )
             decisions.append(np.array(made).reshape(-1, 3))
-            exits.append(
-                np.array([node.rows[player] for node in street.nodes if node.kind == DEAL])
-            )
+            deals = [node for node in street.nodes if node.kind == DEAL]
+            exits.append(np.array([node.rows[player] for node in deals]))
             batches = np.concatenate([answers, others])
             leaves.append(batches[:, :4])
             prizes.append(batches[:, 4:])
@@ -174,9 +173,8 @@ def lay_out_route(boards: list[Board], streets: list[Street], count: np.ndarray)
     cards = np.array([len(board.cards) for board in boards])
     level = cards - cards[0]
     sequences = np.array([[rows - street.entries for rows in street.rows] for street in streets])
-    start = np.concatenate(
-        [np.zeros((1, 2), np.int64), (sequences[level] * padded.function(count)).cumsum(axis=0)]
-    )
+    ends = (sequences[level] * padded.function(count)).cumsum(axis=0)
+    start = np.concatenate([np.zeros((1, 2), np.int64), ends])
     group = np.zeros(len(boards), np.int64)
     firsts = np.flatnonzero(level == 1)
     group[firsts] = np.arange(len(firsts)) * min(GROUPS, len(firsts)) // max(len(firsts), 1)
@@ -201,10 +199,6 @@ def lay_out_hands(boards: list[Board], weights: np.ndarray, count: np.ndarray) -
     width = padded.function(count.max()) + HANDS_WIDE
     masks = np.array([mask(board.cards) for board in boards])[:, None]
     rivers = [board.number for board in boards if len(board.cards) == 5]
-    numbers, parents = (
-        np.arange(len(boards))[:, None],
-        np.array([[board.parent] for board in boards]),
-    )
 
     # Before the river every possible hand has strength 0. One of -1 clashes with the board.
     held = np.flatnonzero(weights.any(axis=0))
@@ -227,7 +221,8 @@ def lay_out_hands(boards: list[Board], weights: np.ndarray, count: np.ndarray) -
         ties[:, player][np.arange(ties.shape[2]) < kinds[:, None]] = so_far[last_of_strength]
 
     twin = np.zeros_like(hand)
-    players, numbers, parents = np.arange(2)[:, None], numbers[:, :, None], parents[:, :, None]
+    players, numbers = np.arange(2)[:, None], np.arange(len(boards))[:, None, None]
+    parents = np.array([board.parent for board in boards])[:, None, None]
     for board in boards:
         if board.children and len(board.symmetries) > 1:
             least = np.append(HAND_MAPS[board.symmetries].min(axis=0), len(HANDS))

@@ -72,11 +72,8 @@ def follow_to_decision(spot: Any, line: Any) -> Position:
     """The position after a line, if someone is to act there."""
     position = follow(spot, line)
     if position.node.kind != DECISION:
-        why = (
-            "a card comes next: add it to the line"
-            if position.node.kind == DEAL
-            else "the hand is over"
-        )
+        dealing = position.node.kind == DEAL
+        why = "a card comes next: add it to the line" if dealing else "the hand is over"
         raise StrategyError(f"nobody is to act {place(position.line)}, since {why}")
     return position
 
@@ -89,12 +86,13 @@ def place(steps: Any) -> str:
 def find_action(node: Node, text: object, where: str) -> str:
     """The label of the action that `text` means. The amount may go where only one would fit."""
     said = re.fullmatch(r"([a-z]+?)(?:to)?(\d*)", re.sub(r"[\s_-]", "", str(text).lower()))
-    aggression = "raise" if "fold" in node.children else "bet"
+    verb, chips = said.groups() if said else ("", "")
+    # An all-in may be called a bet or a raise, if its amount is given.
+    shoving = chips and verb == ("raise" if "fold" in node.children else "bet")
     fits = []
-    for label in node.children if said else ():
+    for label in node.children:
         word, _, amount = label.partition(" ")
-        as_shove = word == "allin" and said[1] == aggression and said[2]  # type: ignore[index]
-        if (said[1] == word or as_shove) and said[2] in ("", amount):  # type: ignore[index]
+        if (verb == word or (shoving and word == "allin")) and chips in ("", amount):
             fits.append(label)
     if len(fits) != 1:
         raise StrategyError(

@@ -1,6 +1,4 @@
-"""Locks in hold'em: `{"check": {"check": 1.0}}` for a whole range, `{"AA,KK: check": ...}` for
-part.
-"""
+"""Locks in hold'em. The key "check" holds a whole range there, and "AA,KK: check" part of it."""
 
 from collections.abc import Mapping
 from typing import Any, NamedTuple

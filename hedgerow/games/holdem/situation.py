@@ -1,8 +1,6 @@
 """One decision of a solved spot, hand by hand, as a player looks at it."""
 
 from functools import cached_property
-from itertools import combinations
-from math import comb
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,11 +8,11 @@ import numpy as np
 from hedgerow.compiled.threads import thread_count
 from hedgerow.errors import UnknownNameError, brief
 from hedgerow.games.holdem.betting import DECISION
-from hedgerow.games.holdem.cards import CLASS_OF, CLASSES, HANDS, MASKS, spell
+from hedgerow.games.holdem.cards import CLASS_OF, CLASSES, HANDS, spell
 from hedgerow.games.holdem.lines import Position, follow_to_decision, place
 from hedgerow.games.holdem.ranges import parse_range
 from hedgerow.games.holdem.response import Judge, judging_walk
-from hedgerow.games.holdem.strength import count_wins, strengths
+from hedgerow.games.holdem.strength import equities
 from hedgerow.games.holdem.walk import REACH, VALUES, Workspace
 
 
@@ -123,9 +121,8 @@ class Situation:
         return frequencies | {"ev": self.ev, "equity": self.equity, "weight": self.weight}
 
     def _merged(self, chosen: np.ndarray) -> dict[str, float]:
-        return {
-            name: float(column[1]) for name, column in self._grouped(chosen.astype(int), 2).items()
-        }
+        columns = self._grouped(chosen.astype(int), 2)
+        return {name: float(column[1]) for name, column in columns.items()}
 
     def _grouped(self, group: np.ndarray, count: int) -> dict[str, np.ndarray]:
         """Means by each hand's share, or plain means in a group that never gets here."""
@@ -134,27 +131,9 @@ class Situation:
         for name, column in self._columns().items():
             known = np.where(np.isnan(column), 0, shares)
             totals = np.bincount(group, known, count)
-            result[name] = np.bincount(group, known * np.nan_to_num(column), count) / np.where(
-                totals, totals, np.nan
-            )
+            sums = np.bincount(group, known * np.nan_to_num(column), count)
+            result[name] = sums / np.where(totals, totals, np.nan)
         return result | {"weight": np.bincount(group, self.weight, count)}
-
-
-def equities(
-    board: tuple[int, ...], first: np.ndarray, second: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
-    """[first's hand, second's hand]: the first's equity, and whether the two share no card."""
-    deck = [card for card in range(52) if card not in board]
-    runouts = np.array([board + more for more in combinations(deck, 5 - len(board))])
-    ranks = [strengths(runouts, HANDS[hands]) for hands in (first, second)]
-    wins = [
-        np.zeros(shape, np.int32)
-        for shape in [(len(first), len(second)), (len(second), len(first))]
-    ]
-    for player in (0, 1):
-        count_wins(ranks[player], ranks[1 - player], np.ones(len(runouts), np.int32), wins[player])
-    lead = (wins[0] - wins[1].T) / comb(len(deck) - 4, 5 - len(board))
-    return (1 + lead) / 2, MASKS[first, None] & MASKS[second] == 0
 
 
 def _survey(strategies: Any, position: Position) -> Survey:
@@ -163,11 +142,8 @@ def _survey(strategies: Any, position: Position) -> Survey:
     key = (board.number, strategies[1])
     if key not in notes:
         tree = spot.tree
-        tour, level, count = (
-            tree.route.tour,
-            tree.route.level[board.number],
-            tree.hands.held[board.number],
-        )
+        tour, level = tree.route.tour, tree.route.level[board.number]
+        count = tree.hands.held[board.number]
         start, stop = (np.argmax(tour == step) for step in (board.number, ~board.number))
         way = np.concatenate([[0, board.parent][:level], tour[start : stop + 1]]).astype(np.int64)
         judge = Judge((strategies[0].weights, strategies[1].weights), False, False)

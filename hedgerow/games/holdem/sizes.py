@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from fractions import Fraction
+from functools import cache
 from typing import Any
 
 from hedgerow.errors import GameError, brief, unknown
@@ -15,11 +16,23 @@ MAX_SIZES = 50
 Size = tuple[str, Fraction]
 
 
-def sizes_for(given: Any, what: str, street: str, player: str) -> str:
-    """One player's `what` (bets or raises) on one street, as text.
+def size_texts(given: Any, what: str, streets: tuple[str, ...]) -> dict[str, dict[str, str]]:
+    """`what` (bets or raises) as text, by street and player.
 
     `given` is text, a list of texts, or a mapping from streets or players to any of these.
     """
+    if given is None:
+        raise GameError(f'{what} are sizes such as "50%": give "" to allow none')
+    return {street: {p: _text(given, what, street, p) for p in PLAYERS} for street in streets}
+
+
+def parse_all_sizes(texts: dict[str, dict[str, str]], what: str) -> list[list[list[Size]]]:
+    """The sizes in `size_texts`, indexed [street][player]."""
+    parse = cache(parse_sizes)
+    return [[parse(by_player[player], what) for player in PLAYERS] for by_player in texts.values()]
+
+
+def _text(given: Any, what: str, street: str, player: str) -> str:
     for _ in range(2):
         if isinstance(given, Mapping):
             by_key = {str(key).lower(): value for key, value in given.items()}

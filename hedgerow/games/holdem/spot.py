@@ -16,9 +16,10 @@ from hedgerow.games.holdem.layout import count_hands, lay_out_hands, lay_out_lin
 from hedgerow.games.holdem.locks import lay_out_locks, parse_locks, write_locks
 from hedgerow.games.holdem.ranges import parse_range
 from hedgerow.games.holdem.response import Judge, judging_walk
-from hedgerow.games.holdem.situation import Situation, equities, first_street_table
-from hedgerow.games.holdem.sizes import PLAYERS, STREETS, parse_sizes, sizes_for
+from hedgerow.games.holdem.situation import Situation, first_street_table
+from hedgerow.games.holdem.sizes import PLAYERS, STREETS, parse_all_sizes, size_texts
 from hedgerow.games.holdem.strategy import HoldemStrategy
+from hedgerow.games.holdem.strength import equities
 from hedgerow.games.holdem.walk import VALUES, Tree, Workspace
 from hedgerow.games.memory import available_memory
 
@@ -41,6 +42,8 @@ class Holdem(Game):
     Attributes:
         weights: [player, hand], over the 1,326 hands. Those that clash with the board have none.
     """
+
+    kind = "holdem"
 
     def __init__(
         self,
@@ -67,41 +70,24 @@ class Holdem(Game):
             raise GameError("ranges must be a pair: (out of position, in position)")
         self.weights = np.array([self._range(*pair) for pair in zip(PLAYERS, ranges, strict=True)])
         self.pairs = _pair_weight(*self.weights)
-        if self.pairs == 0:
-            raise GameError("the ranges block each other: every pair of hands shares a card")
-
-        # Card removal subtracts, in float32, so what is left must not be lost in what is taken.
-        if self.pairs < 1e-5 * self.weights.sum(axis=1).prod():
-            raise GameError(
-                "the ranges block each other but for hands of tiny weight: leave out the "
-                "blocked hands"
-            )
-        if bets is None or raises is None:
-            raise GameError('bets and raises are sizes such as "50%": give "" to allow none')
 
         streets = STREETS[len(self.cards) - 3 :]
-        sizes = {
-            what: {
-                street: {p: sizes_for(given, what, street, p) for p in PLAYERS}
-                for street in streets
-            }
-            for what, given in (("bets", bets), ("raises", raises))
-        }
-        parsed = [
-            [[parse_sizes(sizes[what][s][p], what) for p in PLAYERS] for s in streets]
-            for what in sizes
-        ]
+        texts = {"bets": size_texts(bets, "bets", streets)}
+        texts["raises"] = size_texts(raises, "raises", streets)
+        sizes = [parse_all_sizes(texts[what], what) for what in texts]
         cap = None if max_raises is None else whole("max_raises", max_raises, 0)
-        self.streets = betting.build(
-            betting.Limits(self.pot, self.stack, parsed[0], parsed[1], cap)
-        )
+        self.streets = betting.build(betting.Limits(self.pot, self.stack, sizes[0], sizes[1], cap))
+        suit_swaps = symmetries(self.cards, self.weights) if isomorphism else [0]
+        self.boards = deal_boards(self.cards, suit_swaps)
         self.description = {
-            "board": self.board, "ranges": list(ranges), "pot": self.pot, "stack": self.stack,
-            **sizes, "max_raises": cap, "isomorphism": bool(isomorphism),
-        }  # fmt: skip
-        self.boards = deal_boards(
-            self.cards, symmetries(self.cards, self.weights) if isomorphism else [0]
-        )
+            "board": self.board,
+            "ranges": list(ranges),
+            "pot": self.pot,
+            "stack": self.stack,
+            **texts,
+            "max_raises": cap,
+            "isomorphism": bool(isomorphism),
+        }
         self.locks: list[Any] = []
         self.base = self
         self.threads: int | None = None
@@ -183,12 +169,8 @@ class Holdem(Game):
     def reply(self, strategy: HoldemStrategy) -> HoldemStrategy:
         home = self._home(strategy)
         reply = home.strategy(1 - strategy.player)
-        pair = (
-            (reply.weights, strategy.weights)
-            if strategy.player
-            else (strategy.weights, reply.weights)
-        )
-        home._value(reply.player, Judge(pair, True, True))
+        pair = reply.weights, strategy.weights
+        home._value(reply.player, Judge(pair if strategy.player else pair[::-1], True, True))
         return reply
 
     def situation(self, strategies: Any, line: Any) -> Situation:
@@ -257,10 +239,17 @@ class Holdem(Game):
 
 
 def _pair_weight(first: np.ndarray, second: np.ndarray) -> float:
-    """The total weight of the pairs of hands that share no card."""
+    """The total weight of the pairs of hands that share no card, if there is enough of it."""
     holding = [np.bincount(HANDS.ravel(), weights.repeat(2), 52) for weights in (first, second)]
     every = first.sum() * second.sum()
     total = every - holding[0] @ holding[1] + first @ second
     if total < 1e-3 * every:  # The subtraction has lost digits, and may hide a true zero.
         total = first @ (MASKS[:, None] & MASKS == 0) @ second
+    if total == 0:
+        raise GameError("the ranges block each other: every pair of hands shares a card")
+    # Card removal subtracts, in float32, so what is left must not be lost in what is taken.
+    if total < 1e-5 * every:
+        raise GameError(
+            "the ranges block each other but for hands of tiny weight: leave out the blocked hands"
+        )
     return float(total)

@@ -1,8 +1,12 @@
-"""How strong a poker hand is."""
+"""How strong a poker hand is, and how often it beats another."""
+
+from itertools import combinations
+from math import comb
 
 import numpy as np
 
 from hedgerow.compiled.kernel import kernel
+from hedgerow.games.holdem.cards import HANDS, MASKS
 
 HIGH_CARD, PAIR, TWO_PAIR, TRIPS, STRAIGHT, FLUSH, FULL_HOUSE, QUADS, STRAIGHT_FLUSH = range(9)
 
@@ -29,6 +33,23 @@ def strengths(boards: np.ndarray, hands: np.ndarray) -> np.ndarray:
     result = np.empty((len(boards), len(hands)), np.int32)
     _evaluate(_by_suit(boards), _by_suit(hands), TABLES, result)
     return result
+
+
+def equities(
+    board: tuple[int, ...], first: np.ndarray, second: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """[first's hand, second's hand]: the first's equity, and whether the two share no card."""
+    deck = [card for card in range(52) if card not in board]
+    runouts = np.array([board + more for more in combinations(deck, 5 - len(board))])
+    ranks = [strengths(runouts, HANDS[hands]) for hands in (first, second)]
+    wins = [
+        np.zeros(shape, np.int32)
+        for shape in [(len(first), len(second)), (len(second), len(first))]
+    ]
+    for player in (0, 1):
+        count_wins(ranks[player], ranks[1 - player], np.ones(len(runouts), np.int32), wins[player])
+    lead = (wins[0] - wins[1].T) / comb(len(deck) - 4, 5 - len(board))
+    return (1 + lead) / 2, MASKS[first, None] & MASKS[second] == 0
 
 
 def _by_suit(cards: np.ndarray) -> np.ndarray:

@@ -72,10 +72,7 @@ def add_leaves(
 
 @kernel(inline=True)
 def _rank(hands: Hands, board: int, player: int, calls: Any, by_card: Any, shows: Any) -> Any:
-    """Set `shows` to the weight of weaker hands plus that of hands no stronger.
-
-    Returns the total.
-    """
+    """Set `shows` to the weaker hands' weight plus that of those no stronger. Returns the total."""
     my_cards, their_cards = hands.cards[board, player], hands.cards[board, 1 - player]
     my_ends, their_ends = hands.ties[board, player], hands.ties[board, 1 - player]
     for card in range(52):
@@ -123,17 +120,8 @@ def _turn_in(
         a, b, c, d, e, f, g, h = _eight(source, chosen[lane:], width)
         for at in range(padded(count) // 8):
             block = transpose((a[at], b[at], c[at], d[at], e[at], f[at], g[at], h[at]))
-            turned = rows(target, 8 * at * LEAVES_WIDE + lane, 8, LEAVES_WIDE, 8)
-            (
-                turned[0],
-                turned[1],
-                turned[2],
-                turned[3],
-                turned[4],
-                turned[5],
-                turned[6],
-                turned[7],
-            ) = block
+            t = rows(target, 8 * at * LEAVES_WIDE + lane, 8, LEAVES_WIDE, 8)
+            t[0], t[1], t[2], t[3], t[4], t[5], t[6], t[7] = block
 
 
 @kernel

@@ -108,9 +108,8 @@ def _go_down(
             for hand in range(stride):
                 reach[hand] = tree.weights[other, hand]
         else:
-            source = room[
-                regions[level - 1, REACH] + lines.exits[level - 1, other, entry] * width :
-            ]
+            row = lines.exits[level - 1, other, entry]
+            source = room[regions[level - 1, REACH] + row * width :]
             target = row_of(reach, entry, width)
             for at in range(stride // HANDS_WIDE):
                 target[at] = gather(source, above, at * HANDS_WIDE, HANDS_WIDE)
@@ -146,10 +145,9 @@ def _come_up(
             target[at] += source[at]
             source[at] = 0.0
     if route.symmetric[board]:
+        twin, held = hands.twin[board, player], hands.held[board, player]
         for row in range(lines.rows[level, player]):
-            _symmetrise(
-                values[row * width :], hands.twin[board, player], hands.held[board, player], spare
-            )
+            _symmetrise(values[row * width :], twin, held, spare)
 
     for decision in range(lines.sizes[level, player, 0] - 1, -1, -1):
         parent, first, actions = lines.decisions[level, player, decision]
@@ -161,11 +159,8 @@ def _come_up(
             _back_up_all(visitor, tree.locks, tile, before, after, actions, width, spare)
 
     if level > 0:
-        entries, below, chance = (
-            lines.entries[level],
-            hands.below[board, player],
-            route.chance[board],
-        )
+        entries, chance = lines.entries[level], route.chance[board]
+        below = hands.below[board, player]
         sums = room[regions[level - 1, SUMS] + route.group[board] * entries * width :]
         for entry in range(entries):
             source, target = values[entry * width :], row_of(sums, entry, width)
@@ -179,13 +174,8 @@ def _play_all(
 ) -> None:
     for hand in range(0, tile.stride, HANDS_WIDE):
         here = Tile(tile.player, tile.place, tile.stride, hand, tile.lock)
-        play(
-            visitor,
-            locks,
-            here,
-            before[hand // HANDS_WIDE],
-            rows(after, hand, actions, width, HANDS_WIDE),
-        )
+        shares = rows(after, hand, actions, width, HANDS_WIDE)
+        play(visitor, locks, here, before[hand // HANDS_WIDE], shares)
 
 
 @kernel(inline=True)
@@ -209,10 +199,8 @@ def _back_up_all(
 @kernel(inline=True)
 def _tile(tree: Tree, board: int, player: int, first: int) -> Tile:
     stride = padded(tree.hands.held[board, player])
-    place = (
-        tree.route.start[board, player]
-        + (first - tree.lines.entries[tree.route.level[board]]) * stride
-    )
+    sequence = first - tree.lines.entries[tree.route.level[board]]
+    place = tree.route.start[board, player] + sequence * stride
     keys = tree.locks.keys
     low, high = 0, len(keys)
     while low < high:

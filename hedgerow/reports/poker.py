@@ -1,0 +1,61 @@
+"""Poker's 13 x 13 chart of starting hands, and the colours of its actions."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+# Blue, green and a run of oranges that also differ in lightness, for colour-blind readers.
+FOLD, PASSIVE = "#3d7ebf", "#a6dcc4"
+AGGRESSIVE = ("#fdc35f", "#f08a2c", "#d1491a", "#96190f", "#5c0a18")
+
+
+class Chart(NamedTuple):
+    """`frequencies` are [class, action], NaN outside the range. `overall` is the range's own."""
+
+    title: str
+    actions: list[str]
+    frequencies: np.ndarray
+    overall: Any
+
+
+def charts_of(solution: Any, line: Any = ()) -> list[Chart]:
+    """A hold'em spot's decision after `line`, or both of push or fold's. Other games have none."""
+    game = solution.game
+    if game.kind == "holdem":
+        return [situation_chart(solution.at(line))] if game.stack else []
+    if not game.name.startswith("push_fold(") or len(game.spaces[0]) != 169:
+        return []
+    from hedgerow.games.holdem.preflop import class_pairs
+
+    charts, titles = [], ("Small blind", "Big blind, facing a push")
+    for title, strategy in zip(titles, solution.strategies, strict=True):
+        frequencies = strategy.rounded.probabilities.reshape(169, 2)
+        overall = np.average(frequencies, axis=0, weights=class_pairs().sum(axis=1))
+        charts.append(Chart(title, list(strategy.space.actions[0]), frequencies, overall))
+    return charts
+
+
+def situation_chart(here: Any) -> Chart:
+    """A hold'em decision."""
+    who, classes = ("Out of position", "In position")[here.player], here.by_class()
+    when = f"after {', '.join(here.line)}" if here.line else "first to act"
+    frequencies = np.stack([classes[action] for action in here.actions], axis=1)
+    overall = [here.overall[action] for action in here.actions]
+    return Chart(f"{who}, {when} (pot {here.pot:,})", here.actions, frequencies, overall)
+
+
+def is_aggressive(action: str) -> bool:
+    """Whether an action is a bet, a raise or an all-in."""
+    return action not in ("fold", "check", "call")
+
+
+def action_colours(actions: list[str]) -> list[str]:
+    """One colour for a fold, one for a check or a call, and bets that darken as they grow."""
+    colours = {action: FOLD if action == "fold" else PASSIVE for action in actions}
+    bets = list(filter(is_aggressive, actions))
+    ramp = np.array([list(bytes.fromhex(colour[1:])) for colour in AGGRESSIVE])
+    depths = [1.0] if len(bets) == 1 else np.linspace(0, min(1.5 * len(bets) - 0.5, 4), len(bets))
+    for action, depth in zip(bets, depths, strict=True):
+        shade = bytes(round(np.interp(depth, range(5), part)) for part in ramp.T)
+        colours[action] = "#" + shade.hex()
+    return list(colours.values())
