@@ -68,12 +68,7 @@ class Kernel:
 
         A placeholder is a global that is no kernel: a constant, or a function with no body.
         """
-        bindings = self._bindings | bindings
-        used = {name: bindings[name] for name in sorted(self._reach(bindings) & bindings.keys())}
-        key = tuple(used.items())
-        if key not in self._variants:
-            self._variants[key] = Kernel(self.function, self._options, used)
-        return self._variants[key]
+        return self._using(tuple((self._bindings | bindings).items()))
 
     @cached_property
     def compiled(self) -> Any:
@@ -89,6 +84,14 @@ class Kernel:
     def callee(self) -> Any:
         """The dispatcher that other kernels call. It skips the wrappers that Python needs."""
         return self._link(no_cfunc_wrapper=True, no_cpython_wrapper=True)
+
+    @cache  # noqa: B019  (kernels live as long as their modules)
+    def _using(self, offered: tuple[tuple[str, Any], ...]) -> "Kernel":
+        """Offers that differ only in what this kernel never reaches share one variant."""
+        bindings = dict(offered)
+        used = {name: bindings[name] for name in sorted(self._reach(bindings) & bindings.keys())}
+        variant = Kernel(self.function, self._options, used)
+        return self._variants.setdefault(tuple(used.items()), variant)
 
     def _globals(self, bindings: dict[str, Any]) -> dict[str, Any]:
         scope = self.function.__globals__

@@ -1,5 +1,6 @@
 """Moving lanes in and out of arrays. A `width` is always a constant known when compiling."""
 
+import math
 import operator
 from typing import Any
 
@@ -13,7 +14,7 @@ from hedgerow.compiled.lanes import Lanes, lanes_of, shuffle
 
 def aligned(shape: int | tuple[int, ...], dtype: Any) -> np.ndarray:
     """Zeros that start on a cache line, so that no vector straddles two."""
-    size = int(np.prod(shape)) * np.dtype(dtype).itemsize
+    size = int(math.prod(shape) if isinstance(shape, tuple) else shape) * np.dtype(dtype).itemsize
     spare = np.zeros(size + 64, np.uint8)
     start = -spare.ctypes.data % 64
     return spare[start : start + size].view(dtype).reshape(shape)

@@ -6,7 +6,7 @@ a fork nor two Python threads.
 
 import os
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from typing import Any
 
@@ -29,9 +29,9 @@ def run_together(function: Callable[..., Any], calls: Sequence[tuple[Any, ...]])
     try:
         function(*calls[0])
     finally:
-        wait(futures)
-    for future in futures:
-        future.result()
+        errors = [future.exception() for future in futures]
+    for error in filter(None, errors):
+        raise error
 
 
 @cache

@@ -10,11 +10,11 @@ import numpy as np
 
 from hedgerow.compiled.kernel import kernel
 from hedgerow.compiled.rows import aligned
-from hedgerow.compiled.threads import thread_count
 from hedgerow.equilibria.engine import Engine
 from hedgerow.games.holdem.spot import Holdem
 from hedgerow.games.holdem.strategy import HoldemStrategy
-from hedgerow.games.holdem.walk import Locks, Tile, Tree, Workspace, apply_lock, block_of, walk
+from hedgerow.games.holdem.walk import Locks, Tile, Tree, apply_lock, block_of, walk
+from hedgerow.games.holdem.workspace import Workspace
 from hedgerow.learners.rule import SLOTS, Rule, decide, learn, schedule
 
 
@@ -80,7 +80,7 @@ class HoldemEngine(Engine):
         scale = self.scale / spot.weights.sum(axis=1).max()
         lines = spot.tree.lines
         tree = spot.tree._replace(lines=lines._replace(prizes=lines.prizes * scale))
-        self.workspace = Workspace(tree, np.float32, thread_count(spot.threads))
+        self.workspace = Workspace(tree, spot.plan(), np.float32)
         self.take_turn = take_turn.using(play=play, back_up=back_up, **rule.bindings)
         self.pace = 2e-5 + 1e-9 * float(sizes.sum())
 

@@ -129,17 +129,12 @@ def _newton(
         return answers, table @ np.concatenate([answer.plan for answer in answers]) - utilities
 
     answers, error = measure(utilities)
-    crowded = table.nnz > 0.05 * len(error) ** 2
     for step in range(25):
         if abs(error).max() <= 1e-12 * weights.sum():
             return utilities, step
-        slopes = sparse.block_diag(
-            [r.slope(answer) for r, answer in zip(responders, answers, strict=True)]
-        )
-        if crowded:
-            move = np.linalg.solve(np.eye(len(error)) - table.toarray() @ slopes.toarray(), error)
-        else:
-            move = splu((sparse.eye_array(len(error)) - table @ slopes).tocsc()).solve(error)
+        slopes = map(Responder.slope, responders, answers)
+        flow, own = (sparse.block_diag(pair, "csc") for pair in zip(*slopes, strict=True))
+        move = _direction(table, flow, own, error)
         for length in 0.5 ** np.arange(8):
             trial = measure(utilities + length * move)
             if np.linalg.norm(trial[1]) < (1 - length / 4) * np.linalg.norm(error):
@@ -149,3 +144,15 @@ def _newton(
             break
     # Rounding stops the error from falling further once the penalty is very small.
     return utilities if abs(error).max() <= 1e-4 * weights.sum() else None, step + 1
+
+
+def _direction(table: Any, flow: Any, own: Any, error: np.ndarray) -> np.ndarray:
+    """The m with m - table inv(L) C inv(L') m = error, where L is `flow` and C is `own`.
+
+    The inverses would fill a tree's matrix in. With m = L' a and L b = C a, none is needed.
+    """
+    if table.nnz > 0.05 * len(error) ** 2:
+        system = flow.T - table.toarray() @ splu(flow).solve(own.toarray())
+        return flow.T @ np.linalg.solve(system, error)
+    system = sparse.block_array([[flow.T, -table], [-own, flow]], format="csc")
+    return flow.T @ splu(system).solve(np.append(error, 0 * error))[: len(error)]

@@ -46,10 +46,10 @@ class Responder:
         sensitivity = _sensitivity(probabilities, entropy, l2)
         return Answer(probabilities, plan, values[-1], plan @ utilities - values[-1], sensitivity)
 
-    def slope(self, answer: Answer) -> Any:
-        """The derivative of the plan by the utilities: P C P'.
+    def slope(self, answer: Answer) -> tuple[Any, Any]:
+        """Sparse L and C, for which the plan's derivative by the utilities is inv(L) C inv(L').
 
-        C is each set's own derivative times its reach, and P carries a change down to the plan.
+        C is each set's own derivative times its reach, and inv(L) carries a change down the tree.
         """
         space, size = self.space, self.space.size + 1
 
@@ -58,13 +58,11 @@ class Responder:
             return sparse.csr_array((entries, places), shape=(size, width))
 
         down = by_sequence(answer.probabilities, space.previous, size)
-        carry = power = sparse.eye_array(size, format="csr")
-        while (power := down @ power).nnz:
-            carry = carry + power
         scaled = answer.sensitivity * answer.plan[space.previous]
         shares = answer.sensitivity / space.totals(answer.sensitivity)[space.infoset]
         left, right = (by_sequence(part, space.infoset, len(space)) for part in (scaled, shares))
-        return carry @ (sparse.diags_array(np.append(scaled, 0)) - left @ right.T) @ carry.T
+        own = sparse.diags_array(np.append(scaled, 0)) - left @ right.T
+        return sparse.eye_array(size) - down, own
 
 
 def _sensitivity(probabilities: np.ndarray, entropy: float, l2: float) -> np.ndarray:

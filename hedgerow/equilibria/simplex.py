@@ -5,8 +5,6 @@ import numpy as np
 from hedgerow.compiled.kernel import kernel
 
 TOLERANCE = 1e-12
-# Up to this many steps, plain Python on lists takes no longer than the rest of a solve.
-TINY = 1500
 
 
 def unit(table: np.ndarray) -> np.ndarray:
@@ -22,30 +20,32 @@ def solve_by_simplex(table: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     maximise sum(y) subject to (table + 1) y <= 1. The row player's weights are its dual solution.
     """
     rows, columns = table.shape
-    tableau = np.zeros((rows + 1, columns + 1))
-    tableau[:-1, :-1], tableau[:-1, -1], tableau[-1, :-1] = table + 1, 1, -1
+    # The objective's row follows the table's, and then any spare that makes the count even.
+    tableau = np.zeros((rows // 2 * 2 + 2, columns + 1))
+    tableau[:rows, :-1], tableau[:rows, -1], tableau[rows, :-1] = table + 1, 1, -1
     # Variables 0 to columns - 1 are y, and the rest are the rows' slacks.
     free, basic = np.arange(columns), np.arange(columns, columns + rows)
-    steps = table.size * min(rows, columns)
-    if steps <= TINY:
-        lists = tableau.tolist()
-        pivot.function(lists, basic, free, [1.0] * (columns + 1))
+    scratch = np.ones((2, columns + 1))
+    run = pivot.sized(table.size * min(rows, columns) / 4)
+    if run is pivot.function:  # Python is several times quicker on lists.
+        run(lists := tableau.tolist(), basic, free, scratch.tolist())
         tableau = np.array(lists)
     else:
-        pivot.sized(steps)(tableau, basic, free, np.ones(columns + 1))
+        run(tableau, basic, free, scratch)
     weights = np.zeros((2, columns + rows))
-    weights[0, free], weights[1, basic] = tableau[-1, :-1], tableau[:-1, -1]
+    weights[0, free], weights[1, basic] = tableau[rows, :-1], tableau[:rows, -1]
     weights[weights < TOLERANCE / 100] = 0
     return weights[0, columns:], weights[1, :columns]
 
 
 @kernel
-def pivot(tableau: np.ndarray, basic: np.ndarray, free: np.ndarray, lengths: np.ndarray) -> None:
-    """Pivot along the steepest edge until none leads up. `lengths` are the edges', squared.
+def pivot(tableau: np.ndarray, basic: np.ndarray, free: np.ndarray, scratch: np.ndarray) -> None:
+    """Pivot along the steepest edge until none leads up.
 
     It stops if it seems to cycle. The certificate then shows that the answer is not good enough.
     """
     rows, columns = len(basic), len(free)
+    lengths, solved = scratch[0], scratch[1]  # The edges' squared lengths, and the pivot's row.
     for _ in range(20 * (rows + columns)):
         entering, steepest = -1, 0.0
         for column in range(columns):
@@ -70,13 +70,16 @@ def pivot(tableau: np.ndarray, basic: np.ndarray, free: np.ndarray, lengths: np.
         chosen = tableau[leaving]
         chosen[entering] = 1.0
         for column in range(columns + 1):
-            chosen[column] /= size
-            lengths[column] = 1.0 + chosen[column] * chosen[column]
-        for row in range(rows + 1):
-            if row != leaving:
-                other = tableau[row]
-                factor, other[entering] = other[entering], 0.0
-                for column in range(columns + 1):
-                    entry = other[column] - factor * chosen[column]
-                    other[column] = entry
-                    lengths[column] += entry * entry
+            solved[column], chosen[column], lengths[column] = chosen[column] / size, 0.0, 1.0
+        # With this factor, the pivot's own row becomes `solved` in the loop below.
+        chosen[entering] = -1.0
+        # Two rows at a time halve the traffic to `solved` and `lengths`.
+        for row in range(0, len(tableau), 2):
+            upper, lower = tableau[row], tableau[row + 1]
+            above, below = upper[entering], lower[entering]
+            upper[entering] = lower[entering] = 0.0
+            for column in range(columns + 1):
+                first = upper[column] - above * solved[column]
+                second = lower[column] - below * solved[column]
+                upper[column], lower[column] = first, second
+                lengths[column] += first * first + second * second

@@ -5,7 +5,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from hedgerow.compiled.threads import thread_count
 from hedgerow.errors import UnknownNameError, brief
 from hedgerow.games.holdem.betting import DECISION
 from hedgerow.games.holdem.cards import CLASS_OF, CLASSES, HANDS, spell
@@ -13,7 +12,8 @@ from hedgerow.games.holdem.lines import Position, follow_to_decision, place
 from hedgerow.games.holdem.ranges import parse_range
 from hedgerow.games.holdem.response import Judge, judging_walk
 from hedgerow.games.holdem.strength import equities
-from hedgerow.games.holdem.walk import REACH, VALUES, Workspace
+from hedgerow.games.holdem.walk import REACH, VALUES
+from hedgerow.games.holdem.workspace import Workspace
 
 
 class Survey(NamedTuple):
@@ -147,7 +147,7 @@ def _survey(strategies: Any, position: Position) -> Survey:
         start, stop = (np.argmax(tour == step) for step in (board.number, ~board.number))
         way = np.concatenate([[0, board.parent][:level], tour[start : stop + 1]]).astype(np.int64)
         judge = Judge((strategies[0].weights, strategies[1].weights), False, False)
-        workspace = Workspace(tree, np.float64, thread_count(spot.threads))
+        workspace = Workspace(tree, spot.plan(), np.float64)
         reach, values = {}, {}
         for player in (0, 1):
             workspace.walk(judging_walk, judge, player, way if level else None)

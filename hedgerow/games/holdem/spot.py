@@ -20,7 +20,8 @@ from hedgerow.games.holdem.situation import Situation, first_street_table
 from hedgerow.games.holdem.sizes import PLAYERS, STREETS, parse_all_sizes, size_texts
 from hedgerow.games.holdem.strategy import HoldemStrategy
 from hedgerow.games.holdem.strength import equities
-from hedgerow.games.holdem.walk import VALUES, Tree, Workspace
+from hedgerow.games.holdem.walk import VALUES, Tree
+from hedgerow.games.holdem.workspace import Plan, Workspace, plan_walks
 from hedgerow.games.memory import available_memory
 
 
@@ -91,6 +92,7 @@ class Holdem(Game):
         self.locks: list[Any] = []
         self.base = self
         self.threads: int | None = None
+        self._plans: dict[int, Plan] = {}
 
     @property
     def hands(self) -> tuple[list[str], list[str]]:
@@ -124,7 +126,7 @@ class Holdem(Game):
 
     def check_memory(self, needed: int) -> None:
         """Refuse to allocate more bytes than there are."""
-        if needed > (free := available_memory()):
+        if needed > 10**6 and needed > (free := available_memory()):
             raise TooLargeError(
                 f"{self.name} needs {needed / 1e9:,.2f} GB, and {free / 1e9:,.2f} GB are free: use "
                 "fewer bet sizes or narrower ranges, set max_raises, or start from a later street"
@@ -137,6 +139,13 @@ class Holdem(Game):
         weights = np.take_along_axis(np.pad(self.weights, ((0, 0), (0, 1))), hands.hand[0], axis=1)
         lines = lay_out_lines(self.streets, self.pot)
         return Tree(lines, hands, self.route, weights, lay_out_locks(self, hands))
+
+    def plan(self) -> Plan:
+        """How walks are laid out and shared among the threads."""
+        threads = thread_count(self.threads)
+        if threads not in self._plans:
+            self._plans[threads] = plan_walks(self.tree, threads)
+        return self._plans[threads]
 
     def strategy(self, player: int, given: Any = None) -> HoldemStrategy:
         size = int(self.route.start[-1, player])
@@ -232,7 +241,7 @@ class Holdem(Game):
         return self if len(strategy.game.boards) == len(self.boards) else strategy.game
 
     def _value(self, player: int, judge: Judge) -> float:
-        workspace = Workspace(self.tree, np.float64, thread_count(self.threads))
+        workspace = Workspace(self.tree, self.plan(), np.float64)
         workspace.walk(judging_walk, judge, player)
         won = float((workspace.region(0, VALUES)[0] * self.tree.weights[player]).sum()) / self.pairs
         return self.pot / 2 + (-won if player else won)

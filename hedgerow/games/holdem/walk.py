@@ -5,17 +5,15 @@ next board reuses. What happens at a decision is left to a visitor, which suppli
 `back_up`: best responses are one visitor, and the CFR engine is another.
 """
 
-from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from hedgerow.compiled.kernel import Kernel, kernel
+from hedgerow.compiled.kernel import kernel
 from hedgerow.compiled.lanes import where
-from hedgerow.compiled.rows import aligned, gather, rows
-from hedgerow.compiled.threads import run_together
+from hedgerow.compiled.rows import gather, rows
 from hedgerow.games.holdem.layout import HANDS_WIDE, Hands, Lines, Route, padded
-from hedgerow.games.holdem.sweep import add_leaves, buffer_size, row_of
+from hedgerow.games.holdem.sweep import add_leaves, row_of
 
 # A level's regions of the workspace. SUMS collect its next cards' values, and SPARE is anyone's.
 REACH, VALUES, SUMS, SPARE = range(4)
@@ -233,54 +231,3 @@ def _symmetrise(values: np.ndarray, twin: np.ndarray, count: int, spare: np.ndar
         spare[count + twin[hand]] += 1
     for hand in range(count):
         values[hand] = spare[twin[hand]] / spare[count + twin[hand]]
-
-
-class Workspace:
-    """Room for walks in one precision. Threads share the first level, and have the rest each."""
-
-    def __init__(self, tree: Tree, dtype: Any, threads: int) -> None:
-        self.tree = tree
-        lines, route = tree.lines, tree.route
-        self.width = width = tree.hands.hand.shape[2]
-        groups = int(route.group.max()) + 1
-        threads = min(threads, groups)
-        sizes = np.zeros((threads, len(lines.rows) + 1, 4), np.int64)
-        sizes[:, :-1, REACH] = sizes[:, :-1, VALUES] = (lines.rows.max(axis=1) + 1) * width
-        sizes[:, :-1, SUMS] = lines.entries[1:] * width
-        sizes[0, 0, SUMS] *= groups
-        sizes[:, :-1, SPARE] = 2 * width + 64 * HANDS_WIDE
-        sizes[:, -1, 0] = buffer_size(width)
-        sizes[1:, 0] = 0
-        self.regions = (sizes.cumsum() - sizes.ravel()).reshape(sizes.shape)
-        self.regions[:, 0] = self.regions[0, 0]
-        self.room = aligned(sizes.sum(), dtype)
-
-        # Each thread takes whole groups, with about as many boards as the others.
-        tour = route.tour
-        down = np.flatnonzero((tour > 0) & (route.level[tour] == 1))
-        starts = down[np.unique(route.group[tour[down]], return_index=True)[1]]
-        cuts = {
-            int(starts[abs(starts - len(tour) * k / threads).argmin()]) for k in range(1, threads)
-        }
-        self.shares = [
-            tour[start:stop] for start, stop in pairwise(sorted({1, *cuts, len(tour) - 1}))
-        ]
-
-    def walk(
-        self, walker: Kernel, visitor: Any, player: int, tour: np.ndarray | None = None
-    ) -> None:
-        """Follow a tour. By default it is the whole one, shared among the threads."""
-        whole = self.tree.route.tour
-        start = (self.tree, visitor, player)
-        if tour is not None or len(self.shares) < 2:
-            walker(*start, whole if tour is None else tour, self.room, self.regions[0])
-            return
-        self.walk(walker, visitor, player, whole[:1])
-        shares = zip(self.shares, self.regions, strict=False)
-        run_together(walker, [(*start, share, self.room, regions) for share, regions in shares])
-        self.walk(walker, visitor, player, whole[-1:])
-
-    def region(self, level: int, which: int) -> np.ndarray:
-        """The REACH or VALUES that the last walk left on a level, as [row, position]."""
-        start, stop = self.regions[0, level, which : which + 2]
-        return self.room[start:stop].reshape(-1, self.width)
