@@ -1,5 +1,8 @@
 """Time to an answer: `auto` beside each single method, and beside the best peer."""
 
+from math import inf
+from typing import NamedTuple
+
 import peers
 from measure import best, duration, once, ratio, row, table
 
@@ -7,37 +10,75 @@ import hedgerow as hr
 from hedgerow.equilibria.highs import solve_by_highs
 
 RULES = ("cfr+", "dcfr", "dcfr+", "pcfr+", "pdcfr+", "apdcfr+", "anchored")
-# noregret has these.
-PEER_RULES = ("cfr+", "dcfr", "pcfr+")
+NOREGRET_RULES = ("cfr+", "dcfr", "pcfr+")
+HIGHS_LIMIT = 20.0
+
+POKER = "universal_poker(numPlayers=2,numRounds=2,numBoardCards=0 1,{})"
 TUNED = peers.MAIN_GAMES | {
     "Liar's Dice, 5 faces": "liars_dice(dice_sides=5)",
     "Goofspiel 4, random order": "goofspiel(num_cards=4,imp_info=true)",
-    "Limit poker, 12 cards": (
-        "universal_poker(betting=limit,numPlayers=2,numRounds=2,blind=1 1,raiseSize=2 4,"
-        "firstPlayer=1 1,maxRaises=3 3,numSuits=2,numRanks=6,numHoleCards=1,numBoardCards=0 1)"
-    ),
-}
-UNSEEN = {
-    "Liar's Dice, 2 dice of 2 faces": "liars_dice(numdice=2,dice_sides=2)",
-    "Oshi-Zumo, 7 coins": "oshi_zumo(coins=7,size=2,min_bid=1)",
-    "Dark Hex 2x2": "dark_hex(num_rows=2,num_cols=2)",
     "Goofspiel 5, by points": (
         "goofspiel(num_cards=5,imp_info=true,points_order=ascending,returns_type=point_difference)"
     ),
-    "Tic-tac-toe": "tic_tac_toe",
-    "Liar's Dice, 2 dice of 3 faces": "liars_dice(numdice=2,dice_sides=3)",
+    "Limit poker, 12 cards": POKER.format(
+        "betting=limit,blind=1 1,raiseSize=2 4,firstPlayer=1 1,maxRaises=3 3,"
+        "numSuits=2,numRanks=6,numHoleCards=1"
+    ),
 }
-HIGHS_LIMIT = 20.0
+# No rule or threshold was chosen with these in view.
+UNSEEN = {
+    "Limit poker, 2 hole cards": POKER.format(
+        "betting=limit,blind=2 1,raiseSize=2 2,firstPlayer=2 1,maxRaises=2 2,"
+        "numSuits=2,numRanks=3,numHoleCards=2"
+    ),
+    "No-limit poker, 9 cards": POKER.format(
+        "betting=nolimit,blind=2 1,firstPlayer=2 1,stack=30 30,bettingAbstraction=fcpa,"
+        "numSuits=3,numRanks=3,numHoleCards=1"
+    ),
+    "Goofspiel 7, 3 turns": (
+        "goofspiel(num_cards=7,num_turns=3,imp_info=true,points_order=descending)"
+    ),
+    "Goofspiel 5, 3 random turns": "goofspiel(num_cards=5,num_turns=3,imp_info=true)",
+    "Battleship 6x1": (
+        "battleship(board_width=6,board_height=1,ship_sizes=[2],ship_values=[1],num_shots=3,"
+        "allow_repeated_shots=false)"
+    ),
+    "Alesia, 6 coins": "oshi_zumo(coins=6,size=1,horizon=4,alesia=true)",
+    "Nim 2-3-4": "nim(pile_sizes=2;3;4)",
+    "Connect Three 4x3": "connect_four(rows=3,columns=4,x_in_row=3)",
+}
+
+
+class Run(NamedTuple):
+    """Past its limit, a run has infinite seconds and the iterations that it got through."""
+
+    seconds: float
+    iterations: int
 
 
 def timed(game, gap, method, limit):
-    """The seconds and iterations to the gap. Past the limit, inf and the iterations so far."""
     seconds, solution = once(lambda: hr.solve(game, gap, method, seconds=limit))
     if not solution.converged:
-        return float("inf"), solution.iterations
-    return min(
-        seconds, best(lambda: hr.solve(game, gap, method), 0.1)
-    ) if seconds < 0.3 else seconds, solution.iterations
+        return Run(inf, solution.iterations)
+    if seconds < 1:
+        seconds = min(seconds, best(lambda: hr.solve(game, gap, method), 0.1))
+    return Run(seconds, solution.iterations)
+
+
+def compare(game, gap, program, highs, step):
+    """A row's cells, given our linear program's time, HiGHS's, and noregret's iteration."""
+    ours = timed(game, gap, "auto", 60).seconds
+    runs = {rule: timed(game, gap, rule, 1.2 * ours + 0.01) for rule in RULES}
+    quickest, method = min((program, "lp"), *((run.seconds, rule) for rule, run in runs.items()))
+    single = (f"`{method}`", ratio(ours, quickest)) if quickest < inf else ("none", "under 1x")
+
+    # Each peer's seconds, and whether that is only a floor. noregret is granted our count of
+    # iterations with its best rule, and free checks.
+    shared = min((runs[rule] for rule in NOREGRET_RULES), key=lambda run: run.iterations)
+    rivals = [(min(highs, HIGHS_LIMIT), highs == inf), (step * shared.iterations, shared[0] == inf)]
+    shown = ["over " * floor + duration(seconds) for seconds, floor in rivals]
+    seconds, floor = min(rivals if highs > 0.1 else rivals[1:])
+    return ours, *single, *shown, "over " * floor + ratio(seconds, ours)
 
 
 def main(options):
@@ -47,35 +88,8 @@ def main(options):
         game = hr.load(f"openspiel:{name}")
         hr.solve(game, iterations=1)
         highs, solved = once(lambda game=game: solve_by_highs(game, HIGHS_LIMIT))
-        program = timed(game, None, "lp", HIGHS_LIMIT)[0] if solved else float("inf")
-        step = peers.noregret(name)
+        program = timed(game, None, "lp", HIGHS_LIMIT).seconds
+        times = program, highs if solved else inf, peers.noregret(name)
         for share in (1e-3, 1e-6):
-            ours = timed(game, share * game.spread, "auto", 60)[0]
-            runs = {
-                rule: timed(game, share * game.spread, rule, 1.2 * ours + 0.01) for rule in RULES
-            }
-            quickest, method = min(
-                (program, "lp"), *((seconds, rule) for rule, (seconds, _) in runs.items())
-            )
-            # noregret is granted our count of iterations with its best rule, and free checks.
-            theirs = step * min(runs[rule][1] for rule in PEER_RULES)
-            unfinished = min(runs[rule] for rule in PEER_RULES)[0] == float("inf")
-            rival = min(theirs, highs if highs > 0.1 else theirs)
-            single = (
-                (f"`{method}`", ratio(ours, quickest))
-                if quickest < float("inf")
-                else ("none in 1.2x", "under 1x")
-            )
-            floor = "over " * (unfinished if rival == theirs else not solved)
-            shown = (
-                highs if solved else f"over {HIGHS_LIMIT:g} s",
-                "over " * unfinished + duration(theirs),
-            )
-            row(
-                label + " *" * (label in UNSEEN),
-                f"{share:.0e}",
-                ours,
-                *single,
-                *shown,
-                floor + ratio(rival, ours),
-            )
+            cells = compare(game, share * game.spread, *times)
+            row(label + " *" * (label in UNSEEN), f"{share:.0e}", *cells)

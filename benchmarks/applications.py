@@ -1,5 +1,7 @@
 """Forecasts, boosting, packing and flows."""
 
+from functools import partial
+
 import networkx as nx
 import numpy as np
 from measure import best, once, ratio, row, table
@@ -17,12 +19,8 @@ def highs(*program):
     """The quicker of HiGHS's two methods, up to the limit."""
     seconds = LIMIT
     for method in ("highs-ipm", "highs-ds"):
-        seconds = min(
-            seconds,
-            once(
-                lambda m=method, s=seconds: linprog(*program, method=m, options={"time_limit": s})
-            )[0],
-        )
+        solve = partial(linprog, *program, method=method, options={"time_limit": seconds})
+        seconds = min(seconds, once(solve)[0])
     return seconds
 
 
@@ -49,7 +47,7 @@ def flow_program(graph, commodities):
 
 def beside_highs(label, program, solve):
     theirs = highs(*program)
-    ours = [once(lambda epsilon=epsilon: solve(epsilon))[0] for epsilon in (0.1, 0.03)]
+    ours = [once(partial(solve, epsilon=epsilon))[0] for epsilon in (0.1, 0.03)]
     over = "over " * (theirs >= LIMIT)
     row(
         label,
@@ -86,11 +84,7 @@ def main(options):
         matrix = sparse.random_array((size, size), density=density, rng=generator).tocsr()
         program = -np.ones(size), matrix, np.ones(size)
         label = f"Packing, {size:,} x {size:,}, {matrix.nnz:,} entries"
-        beside_highs(
-            label,
-            program,
-            lambda epsilon, m=matrix: hr.applications.solve_packing(m, epsilon=epsilon),
-        )
+        beside_highs(label, program, partial(hr.applications.solve_packing, matrix))
     for side, count in ((10, 10), (20, 30)):
         graph = nx.grid_2d_graph(side, side)
         commodities = [
@@ -98,8 +92,5 @@ def main(options):
             for _ in range(count)
         ]
         label = f"Flow, {side} x {side} grid, {count} commodities"
-        beside_highs(
-            label,
-            flow_program(graph, commodities),
-            lambda e, g=graph, c=commodities: hr.applications.concurrent_flow(g, c, e),
-        )
+        solve = partial(hr.applications.concurrent_flow, graph, commodities)
+        beside_highs(label, flow_program(graph, commodities), solve)

@@ -10,6 +10,7 @@ import numpy as np
 from measure import best, once, process, ratio, row, table
 
 import hedgerow as hr
+from hedgerow.games.files.strategies import read_strategies
 
 PEAK = """
 import resource, sys, time, hedgerow as hr
@@ -25,15 +26,8 @@ print(resource.getrusage(0).ru_maxrss / 1e3, solution.gap / game.spread)
 
 
 def games():
-    table(
-        "Loading and solving with `auto`, in a new process",
-        "Game",
-        "Leaves",
-        "Load",
-        "Solve",
-        "Peak memory",
-        "Gap over range",
-    )
+    header = ("Game", "Leaves", "Load", "Solve", "Peak memory", "Gap over range")
+    table("Loading and solving with `auto`, in a new process", *header)
     for name in (
         "leduc(ranks=13)",
         "liars_dice(faces=6)",
@@ -44,64 +38,101 @@ def games():
         row(f"`{name}`", f"{leaves:,.0f}", loading, solving, f"{peak:,.0f} MB", f"{gap:.0e}")
 
 
-def pair(label, sizes, prepare):
-    """`prepare(size)` returns the call to time."""
-    small, large = (best(prepare(size), 0.2) for size in sizes)
+def pair(label, inputs, prepare):
+    """`prepare(input)` returns the call to time."""
+    small, large = (best(prepare(each), 0.2) for each in inputs)
     row(label, small, large, ratio(large, small))
+
+
+def calling(label, inputs, function):
+    pair(label, inputs, lambda given: partial(function, given))
+
+
+def files(folder, matrices, trees):
+    def loading(path, write, load=hr.load):
+        def prepare(given):
+            write(given, path)
+            return partial(load, path)
+
+        return prepare
+
+    def write(game, path):
+        game.write(path)
+
+    for ending in ("csv", "npy", "nfg", "efg"):
+        path = folder / f"game.{ending}"
+        inputs = [tree.game for tree in trees] if ending == "efg" else matrices
+        calling(f"Write `.{ending}`", inputs, partial(write, path=path))
+        pair(f"Read `.{ending}`", inputs, loading(path, write))
+    to_excel = loading(folder / "game.xlsx", lambda game, path: game.to_frame().to_excel(path))
+    pair("Read `.xlsx`", matrices, to_excel)
+    for ending in ("csv", "json"):
+        path = folder / f"strategies.{ending}"
+
+        def reading(solution, path=path):
+            solution.export(path)
+            return partial(read_strategies, solution.game, path)
+
+        calling(f"`export` to `.{ending}`", trees, partial(hr.Solution.export, path=path))
+        pair(f"Read strategies from `.{ending}`", trees, reading)
+    calling("`save`", trees, lambda solution: solution.save(folder / "saved"))
+    pair("`Solution.load`", trees, loading(folder / "saved", hr.Solution.save, hr.Solution.load))
+    calling("`report`", trees, lambda solution: solution.report(folder / "page.html"))
+
+
+def conversions(trees):
+    foreign = [hr.solve(f"openspiel:liars_dice(dice_sides={sides})", gap=0.1) for sides in (4, 5)]
+    mappings = [(s.game, [own.to_dict() for own in s.strategies]) for s in trees]
+    calling("`to_frame`", trees, hr.Solution.to_frame)
+    calling("`certify`, from mappings", mappings, lambda given: hr.certify(*given))
+    calling("`to_networkx`", trees, lambda solution: solution.game.to_networkx())
+    calling("`to_openspiel`", foreign, hr.Solution.to_openspiel)
+
+
+def other_solvers(generator):
+    tables = [generator.integers(-99, 99, (side, side)) for side in (32, 100)]
+    trees = [hr.load(f"leduc(ranks={ranks})") for ranks in (3, 7)]
+    grids = [
+        hr.games.PathInspection(nx.grid_2d_graph(side, side), (1, 1), (side - 2, side - 2))
+        for side in (10, 32)
+    ]
+    regularised = partial(hr.equilibria.regularised, entropy=1)
+    calling("`exact`, 32 and 100 square", tables, partial(hr.solve, method="exact"))
+    calling("`max_entropy`, the same", tables, hr.equilibria.max_entropy)
+    calling("`regularised`, the same", tables, regularised)
+    calling("`regularised`, Leduc with 3 and 7 ranks", trees, partial(regularised, entropy=0.05))
+    calling("`PathInspection`, 100 and 1,024 nodes", grids, hr.solve)
+
+
+def applications(generator):
+    def select(calls):
+        selector = hr.applications.AlgorithmSelector([abs, float, str], seed=0)
+        return [selector(call) for call in range(calls)]
+
+    def program(size):
+        matrices = generator.normal(size=(11, size, size))
+        return partial(hr.applications.solve_sdp, matrices[0], matrices[1:], 0.5, 1.0, 0.05)
+
+    graphs = [nx.gnp_random_graph(nodes, 0.1, 0) for nodes in (50, 158)]
+    families = [generator.integers(sets, size=(sets, 10)).tolist() for sets in (300, 3000)]
+    calling("`AlgorithmSelector`, 1,000 and 10,000 calls", (1000, 10_000), select)
+    pair("`solve_sdp`, 32 and 100 square, 10 constraints", (32, 100), program)
+    calling("`max_cut`, 50 and 158 nodes", graphs, hr.applications.max_cut)
+    calling("`sparsest_cut`, the same", graphs, hr.applications.sparsest_cut)
+    calling(
+        "`weighted_set_cover`, 300 and 3,000 sets", families, hr.applications.weighted_set_cover
+    )
 
 
 def calls(folder):
     generator = np.random.default_rng(0)
     matrices = [hr.load(generator.integers(-999, 999, (side, side)) / 100) for side in (200, 632)]
     trees = [hr.solve(f"leduc(ranks={ranks})", gap=0.1) for ranks in (6, 13)]
-    foreign = [hr.solve(f"openspiel:liars_dice(dice_sides={sides})", gap=0.1) for sides in (4, 5)]
     table("Other calls", "Call", "Usual size", "Larger", "Growth")
-
-    def writer(game, ending):
-        return lambda: game.write(folder / f"game.{ending}")
-
-    def reader(game, ending):
-        writer(game, ending)()
-        return lambda: hr.load(folder / f"game.{ending}")
-
-    def loader(solution):
-        solution.save(folder / "saved")
-        return lambda: hr.Solution.load(folder / "saved")
-
-    def workbook(game):
-        game.to_frame().to_excel(folder / "game.xlsx")
-        return lambda: hr.load(folder / "game.xlsx")
-
-    for ending in ("csv", "npy", "nfg", "efg"):
-        sizes = [tree.game for tree in trees] if ending == "efg" else matrices
-        pair(f"Write `.{ending}`", sizes, lambda game, ending=ending: writer(game, ending))
-        pair(f"Read `.{ending}`", sizes, lambda game, ending=ending: reader(game, ending))
-    pair("Read `.xlsx`", matrices, workbook)
-    pair("`to_frame`", trees, lambda solution: solution.to_frame)
-    mappings = [(s.game, [own.to_dict() for own in s.strategies]) for s in trees]
-    pair("`certify`, from mappings", mappings, lambda given: partial(hr.certify, *given))
-    pair(
-        "`export` to CSV",
-        trees,
-        lambda solution: lambda: solution.export(folder / "strategies.csv"),
-    )
-    pair("`save`", trees, lambda solution: lambda: solution.save(folder / "saved"))
-    pair("`Solution.load`", trees, loader)
-    pair("`report`", trees, lambda solution: lambda: solution.report(folder / "page.html"))
-    pair("`to_networkx`", trees, lambda solution: solution.game.to_networkx)
-    pair("`to_openspiel`", foreign, lambda solution: solution.to_openspiel)
-    tables = [generator.integers(-99, 99, (side, side)) for side in (32, 100)]
-    graphs = [nx.gnp_random_graph(nodes, 0.1, 0) for nodes in (50, 158)]
-    families = [generator.integers(sets, size=(sets, 10)).tolist() for sets in (300, 3000)]
-    jobs = {
-        "`exact`, 32 and 100 square": (tables, partial(hr.solve, method="exact")),
-        "`regularised`, the same": (tables, partial(hr.equilibria.regularised, entropy=1)),
-        "`max_cut`, 50 and 158 nodes": (graphs, hr.applications.max_cut),
-        "`sparsest_cut`, the same": (graphs, hr.applications.sparsest_cut),
-        "`weighted_set_cover`, 300 and 3,000 sets": (families, hr.applications.weighted_set_cover),
-    }
-    for label, (sizes, job) in jobs.items():
-        pair(label, sizes, partial(partial, job))
+    files(folder, matrices, trees)
+    conversions(trees)
+    other_solvers(generator)
+    applications(generator)
 
 
 def commands(folder):
@@ -113,12 +144,14 @@ def commands(folder):
     table("Commands, as whole processes", "Command", "First run, compiling", "Later")
     lines = [
         "--help",
+        "games",
         "solve leduc --out saved",
         "solve leduc --method cfr+",
         "solve river.toml",
         "minimax rps --epsilon 0.1",
         "check rps mine.csv",
         "report saved",
+        "play leduc",
         "forecast forecasts.csv --actual y",
         "batch kuhn leduc",
     ]
@@ -126,7 +159,7 @@ def commands(folder):
         environment = os.environ | {"NUMBA_CACHE_DIR": str(folder / f"cache{number}")}
 
         def run(line=line, environment=environment):
-            process("-m", "hedgerow", *line.split(), cwd=folder, env=environment)
+            process("-m", "hedgerow", *line.split(), cwd=folder, env=environment, input="q")
 
         row(f"`hedgerow {line}`", once(run)[0], best(run))
 
@@ -163,17 +196,12 @@ def processors():
         "for s in (hr.Solver('leduc(ranks=5)', 'cfr+').run(1), hr.Solver(spot).run(1)):\n"
         "    print(min(timeit.repeat(lambda: s.run(200), number=1)) / 200)"
     )
-    table(
-        "An iteration, compiled for other processors",
-        "`NUMBA_CPU_NAME`",
-        "`leduc(ranks=5)`",
-        "A river",
-    )
+    header = ("`NUMBA_CPU_NAME`", "`leduc(ranks=5)`", "A river")
+    table("An iteration, compiled for other processors", *header)
     for name, features in (("", None), ("haswell", "+avx2,+fma"), ("generic", "")):
         chosen = {"NUMBA_CPU_NAME": name, "NUMBA_CPU_FEATURES": features} if name else {}
-        row(
-            name or "This one", *map(float, process("-c", program, env=os.environ | chosen).split())
-        )
+        printed = process("-c", program, env=os.environ | chosen)
+        row(name or "This one", *map(float, printed.split()))
 
 
 def main(options):

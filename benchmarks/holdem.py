@@ -42,15 +42,8 @@ RANGES = [
 
 
 def peer(command, spot, chips):
-    arguments = [
-        spot["board"],
-        *spot["ranges"],
-        spot["pot"],
-        spot["stack"],
-        spot["bets"],
-        spot["raises"],
-        chips,
-    ]
+    settings = [spot[key] for key in ("pot", "stack", "bets", "raises")]
+    arguments = [spot["board"], *spot["ranges"], *settings, chips]
     command = [*shlex.split(command), *map(str, arguments)]
     runs = [json.loads(subprocess.run(command, capture_output=True, check=True).stdout)]
     while sum(run["seconds"] for run in runs) < 1 and len(runs) < 10:
@@ -64,17 +57,8 @@ def main(options):
         for name, spot in UNSEEN.items()
     }
     hr.solve(hr.games.Holdem(**SPOTS["turn-paired"]["spot"]))
-    table(
-        "Hold'em",
-        "Spot",
-        "Exploitability",
-        "postflop-solver",
-        "Hedgerow",
-        "Ratio",
-        "Its MB",
-        "Our MB",
-        "Our workspace MB",
-    )
+    header = ("postflop-solver", "Hedgerow", "Ratio", "Its MB", "Our MB", "Our workspace MB")
+    table("Hold'em", "Spot", "Exploitability", *header)
     for name, case in (cases | SPOTS).items():
         spot, percent = case["spot"], case["exploitability_percent_of_pot"]
         chips = spot["pot"] * percent / 100

@@ -7,6 +7,11 @@ from measure import best, once, ratio, row, table
 
 import hedgerow as hr
 
+SAMPLERS = {
+    "external": (pyspiel.ExternalSamplingMCCFRSolver, 10_000),
+    "outcome": (pyspiel.OutcomeSamplingMCCFRSolver, 100_000),
+}
+
 
 def read_seconds(size):
     """The time for one core to read this many bytes that it has read before, in vector loads."""
@@ -20,85 +25,42 @@ def traffic(engine):
     return sum(array.nbytes for array in arrays)
 
 
+def full_passes(label, name, game):
+    theirs = [peer(name) for peer in (peers.openspiel, peers.liteefg, peers.noregret)]
+    solver = hr.Solver(game, "cfr+").run(1)
+    ours = best(lambda: solver.run(300)) / 300
+    mixes = [strategy.probabilities for strategy in solver.solution().strategies]
+    # Strategies cache their payoffs, so each certificate gets new ones.
+    proof = best(lambda: hr.certify(game, [game.strategy_type(game, p, mixes[p]) for p in (0, 1)]))
+    ratios = ratio(min(theirs), ours), ratio(ours, read_seconds(traffic(solver.engine)))
+    row(label, *theirs, ours, *ratios, f"{proof / ours:.1f} iterations")
+
+
+def sampled(name, game, kind, seed):
+    """Their seconds an iteration, ours, their gap and ours."""
+    peer, count = SAMPLERS[kind]
+    foreign = pyspiel.load_game(name)
+    theirs, ours = peer(foreign, seed=seed), hr.Solver(game, f"{kind}-sampling", seed).run(0)
+    slow, _ = once(lambda: [theirs.run_iteration() for _ in range(count)])
+    quick, _ = once(lambda: ours.run(count))
+    their_gap = pyspiel.nash_conv(foreign, theirs.average_policy(), True)
+    return slow / count, quick / count, their_gap, ours.solution().gap
+
+
 def main(options):
-    header = (
-        "OpenSpiel",
-        "LiteEFG",
-        "noregret",
-        "Hedgerow",
-        "Ratio",
-        "Over the memory bound",
-        "Certificate",
-    )
-    table("A CFR+ iteration", "Game", *header)
-    games = {}
-    for label, name in peers.MAIN_GAMES.items():
-        theirs = [peer(name) for peer in (peers.openspiel, peers.liteefg, peers.noregret)]
-        games[name] = hr.load(f"openspiel:{name}")
-        solver = hr.Solver(games[name], "cfr+").run(1)
-        ours = best(lambda solver=solver: solver.run(300)) / 300
-        mixes = [strategy.probabilities for strategy in solver.solution().strategies]
-
-        def certify(game=games[name], mixes=mixes):
-            return hr.certify(game, [game.strategy_type(game, p, mixes[p]) for p in (0, 1)])
-
-        bound = read_seconds(traffic(solver.engine))
-        row(
-            label,
-            *theirs,
-            ours,
-            ratio(min(theirs), ours),
-            ratio(ours, bound),
-            f"{best(certify) / ours:.1f} iterations",
-        )
-
-    table(
-        "A sampled iteration",
-        "Game",
-        "Sampling",
-        "OpenSpiel",
-        "Hedgerow",
-        "Ratio",
-        "Iterations",
-        "Its gap",
-        "Our gap",
-    )
-    kinds = {
-        "external": (pyspiel.ExternalSamplingMCCFRSolver, 10_000),
-        "outcome": (pyspiel.OutcomeSamplingMCCFRSolver, 100_000),
+    games = {
+        label: (name, hr.load(f"openspiel:{name}")) for label, name in peers.MAIN_GAMES.items()
     }
+    header = ("OpenSpiel", "LiteEFG", "noregret", "Hedgerow", "Ratio")
+    table("A CFR+ iteration", "Game", *header, "Over the memory bound", "Certificate")
+    for label, (name, game) in games.items():
+        full_passes(label, name, game)
+
+    header = ("OpenSpiel", "Hedgerow", "Ratio", "Iterations", "Its gap", "Our gap")
+    table("A sampled iteration", "Game", "Sampling", *header)
     for label in ("Leduc", "Liar's Dice"):
-        name = peers.MAIN_GAMES[label]
-        game = pyspiel.load_game(name)
-        for kind, (peer, count) in kinds.items():
-            runs = []
-            for seed in range(5):
-                theirs, ours = (
-                    peer(game, seed=seed),
-                    hr.Solver(games[name], f"{kind}-sampling", seed).run(0),
-                )
-                slow, _ = once(
-                    lambda theirs=theirs, count=count: [
-                        theirs.run_iteration() for _ in range(count)
-                    ]
-                )
-                quick, _ = once(lambda ours=ours, count=count: ours.run(count))
-                runs.append(
-                    (
-                        slow / count,
-                        quick / count,
-                        pyspiel.nash_conv(game, theirs.average_policy(), True),
-                        ours.solution().gap,
-                    )
-                )
-            slow, quick, their_gap, our_gap = np.mean(runs, axis=0).tolist()
-            row(
-                label,
-                kind,
-                slow,
-                quick,
-                ratio(slow, quick),
-                f"{count:,}",
-                f"{their_gap:.2f}",
-                f"{our_gap:.2f}",
-            )
+        for kind, (_, count) in SAMPLERS.items():
+            runs = [sampled(*games[label], kind, seed) for seed in range(5)]
+            slow, quick, *gaps = np.mean(runs, axis=0).tolist()
+            shown = [f"{count:,}", *(f"{gap:.2f}" for gap in gaps)]
+            row(label, kind, slow, quick, ratio(slow, quick), *shown)

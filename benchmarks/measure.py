@@ -29,11 +29,8 @@ def process(*arguments, **options):
 def duration(seconds):
     for unit, size in (("s", 1), ("ms", 1e-3), ("µs", 1e-6), ("ns", 1e-9)):
         if seconds >= size or unit == "ns":
-            return (
-                f"{seconds / size:.3g} {unit}"
-                if seconds < 999 * size
-                else f"{seconds / size:,.0f} {unit}"
-            )
+            count = seconds / size
+            return f"{count:.3g} {unit}" if count < 999 else f"{count:,.0f} {unit}"
 
 
 def ratio(theirs, ours):
@@ -49,7 +46,5 @@ def table(title, *header):
 
 
 def row(*cells):
-    print(
-        "| " + " | ".join(duration(c) if isinstance(c, float) else str(c) for c in cells) + " |",
-        flush=True,
-    )
+    texts = (duration(cell) if isinstance(cell, float) else str(cell) for cell in cells)
+    print(f"| {' | '.join(texts)} |", flush=True)
