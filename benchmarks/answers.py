@@ -7,6 +7,7 @@ import peers
 from measure import best, duration, once, ratio, row, table
 
 import hedgerow as hr
+from hedgerow.equilibria.goal import Goal
 from hedgerow.equilibria.highs import solve_by_highs
 
 RULES = ("cfr+", "dcfr", "dcfr+", "pcfr+", "pdcfr+", "apdcfr+", "anchored")
@@ -87,7 +88,7 @@ def main(options):
     for label, name in (TUNED | UNSEEN).items():
         game = hr.load(f"openspiel:{name}")
         hr.solve(game, iterations=1)
-        highs, solved = once(lambda game=game: solve_by_highs(game, HIGHS_LIMIT))
+        highs, solved = once(lambda game=game: solve_by_highs(game, Goal(seconds=HIGHS_LIMIT)))
         program = timed(game, None, "lp", HIGHS_LIMIT).seconds
         times = program, highs if solved else inf, peers.noregret(name)
         for share in (1e-3, 1e-6):

@@ -165,10 +165,10 @@ def test_a_checkpoint_keeps_its_target_and_its_own_locks(tmp_path):
 
 
 def test_ctrl_c_in_the_linear_program_keeps_what_iterating_found(monkeypatch):
-    def interrupted(function):
+    def interrupted(function, calls):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr("hedgerow.equilibria.linear.interruptibly", interrupted)
+    monkeypatch.setattr("hedgerow.equilibria.highs.run_apart", interrupted)
     with pytest.raises(KeyboardInterrupt) as caught:
         hr.solve("leduc(ranks=13)", method="lp")
     assert 0 < caught.value.solution.gap < 0.01

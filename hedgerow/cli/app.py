@@ -11,6 +11,7 @@ import typer
 import hedgerow
 from hedgerow.cli import batch, check, forecast, games, minimax, play, report, solve
 from hedgerow.cli.output import BAD_INPUT, INTERRUPTED, tell
+from hedgerow.compiled.threads import APART
 from hedgerow.errors import HedgerowError
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -57,7 +58,7 @@ def main() -> None:
         status = INTERRUPTED
     if status == INTERRUPTED:
         tell("interrupted: anything saved so far is kept, and a batch with --out resumes from it")
-    if any(thread.name == "hedgerow-native" for thread in threading.enumerate()):
+    if any(thread.name == APART for thread in threading.enumerate()):
         # Ctrl-C walked away from HiGHS, which would crash if the interpreter shut down under it.
         sys.stdout.flush()
         os._exit(status or 0)

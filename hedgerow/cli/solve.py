@@ -59,7 +59,7 @@ def solve(
     everything: Annotated[bool, Option("--all", help="Print every row of the strategies.")] = False,
     line: options.Line = "",
     threads: Annotated[
-        int | None, Option(help="Threads for hold'em. The default is every core.")
+        int | None, Option(help="Threads for hold'em and large trees. The default is every core.")
     ] = None,
     max_nodes: options.MaxNodes = None,
     header: options.Header = None,
@@ -97,8 +97,8 @@ def solve(
                 elif entropy or l2:
                     solution = hr.equilibria.regularised(game, entropy, l2)
                 else:
-                    goal = Goal(gap, iterations, seconds, progress, checkpoint)
-                    solution = pursue(game, goal, method, seed, locks, threads)
+                    goal = Goal(gap, iterations, seconds, progress, checkpoint, threads)
+                    solution = pursue(game, goal, method, seed, locks)
         except Interrupted as interrupt:
             solution = interrupt.solution
         # Saving comes first, so that nothing that goes wrong in showing can lose the work.

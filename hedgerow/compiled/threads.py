@@ -5,12 +5,16 @@ a fork nor two Python threads.
 """
 
 import os
+import threading
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cache
 from typing import Any
 
 from hedgerow.errors import setting, whole
+
+# The name of the threads that `run_apart` starts.
+APART = "hedgerow-native"
 
 
 def cores() -> int:
@@ -32,6 +36,26 @@ def run_together(function: Callable[..., Any], calls: Sequence[tuple[Any, ...]])
         errors = [future.exception() for future in futures]
     for error in filter(None, errors):
         raise error
+
+
+def run_apart(function: Callable[..., Any], calls: Sequence[tuple[Any, ...]]) -> list[Any]:
+    """The results of long native calls, each made on a thread that Ctrl-C can walk away from."""
+
+    def run(future: Future[Any], arguments: tuple[Any, ...]) -> None:
+        try:
+            future.set_result(function(*arguments))
+        except BaseException as error:
+            future.set_exception(error)
+
+    futures: list[Future[Any]] = [Future() for _ in calls]
+    jobs = zip(futures, calls, strict=True)
+    threads = [threading.Thread(target=run, args=job, name=APART, daemon=True) for job in jobs]
+    for thread in threads:
+        thread.start()
+    for thread in threads:
+        while thread.is_alive():
+            thread.join(0.1)
+    return [future.result() for future in futures]
 
 
 @cache

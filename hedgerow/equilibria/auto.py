@@ -10,7 +10,7 @@ from typing import Any
 
 from hedgerow.equilibria.certificate import Certificate, bounds
 from hedgerow.equilibria.goal import Goal
-from hedgerow.equilibria.linear import estimated_seconds, improvements, is_narrowed, tolerance
+from hedgerow.equilibria.linear import estimated_seconds, improvements, tolerance
 from hedgerow.equilibria.solution import Interrupted, Solution, check, conclude
 from hedgerow.games.sequence_form import SequenceGame
 
@@ -93,8 +93,8 @@ def _race(game: SequenceGame, goal: Goal, cost: float) -> Solution:
         from hedgerow.equilibria.solver import Solver, growth_needed
 
         solver = Solver(game)
-    # The program's cost, in iterations. What they find spares a large tree much of it.
-    budget = cost / solver.engine.pace / (1.5 if is_narrowed(game) else 1)
+    # The program's cost, in iterations. What they find spares a tree about half of it.
+    budget = cost / solver.engine.pace / (2 if game.kind == "tree" else 1)
     stop = math.ceil(min(max(TRIAL, budget / 8), budget / 2))
     while True:
         solution = solver.pursue(goal, stop)

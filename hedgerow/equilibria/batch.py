@@ -169,7 +169,7 @@ def run_job(job: Job) -> bytes:
             source.write_bytes(job.source[1].tobytes())
         settings = {name: value for name, value in job.options.items() if name not in LIMITS}
         try:
-            solution = pursue(source, _goal(job.options), threads=job.threads, **settings)
+            solution = pursue(source, _goal(job.options, job.threads), **settings)
         except HedgerowError as error:
             raise HedgerowError(str(error).replace(f"{source}: ", "")) from None
         stream = io.BytesIO()
@@ -177,8 +177,8 @@ def run_job(job: Job) -> bytes:
         return stream.getvalue()
 
 
-def _goal(options: dict[str, Any]) -> Goal:
-    return Goal(**{name: options[name] for name in LIMITS if name in options})
+def _goal(options: dict[str, Any], threads: int = 1) -> Goal:
+    return Goal(threads=threads, **{name: options[name] for name in LIMITS if name in options})
 
 
 def _job(source: Any, options: dict[str, Any]) -> Job:

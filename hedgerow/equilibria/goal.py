@@ -19,6 +19,7 @@ class Goal:
     Attributes:
         progress: Called now and then with the iteration, the last gap and the target.
         checkpoint: A file to save the solver in, every `interval` seconds and on stopping.
+        threads: The most to use.
     """
 
     gap: float | None = None
@@ -26,6 +27,7 @@ class Goal:
     seconds: float | None = None
     progress: Callable[[int, float, float], None] | None = None
     checkpoint: Any = None
+    threads: int | None = None
     interval: float = 30.0
     started: float = field(default_factory=clock)
 
@@ -38,6 +40,8 @@ class Goal:
             self.iterations = whole("iterations", self.iterations, 0)
         if self.seconds is not None:
             self.seconds = positive("seconds", self.seconds)
+        if self.threads is not None:
+            self.threads = whole("threads", self.threads)
 
     @property
     def remaining(self) -> float:
@@ -69,22 +73,3 @@ def held_interrupt() -> Iterator[list[int]]:
         yield heard
     finally:
         signal.signal(signal.SIGINT, signal.default_int_handler)
-
-
-def interruptibly(function: Callable[[], Any]) -> Any:
-    """Call native code on a thread that Ctrl-C can walk away from."""
-    outcome: dict[str, Any] = {}
-
-    def call() -> None:
-        try:
-            outcome["result"] = function()
-        except BaseException as error:
-            outcome["error"] = error
-
-    thread = threading.Thread(target=call, name="hedgerow-native", daemon=True)
-    thread.start()
-    while thread.is_alive():
-        thread.join(0.1)
-    if "error" in outcome:
-        raise outcome["error"]
-    return outcome["result"]

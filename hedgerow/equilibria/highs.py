@@ -6,6 +6,8 @@ import numpy as np
 from scipy.optimize import linprog
 from scipy.sparse import block_array, csr_array
 
+from hedgerow.compiled.threads import run_apart, thread_count
+from hedgerow.equilibria.goal import Goal
 from hedgerow.games.sequence_form import SequenceGame
 from hedgerow.games.space import DecisionSpace
 
@@ -21,23 +23,25 @@ def flow_constraints(space: DecisionSpace) -> Any:
     return csr_array((entries, (rows, columns)), shape=(len(space) + 1, space.size + 1))
 
 
-def solve_by_highs(game: SequenceGame, seconds: float = np.inf) -> tuple[Any, Any] | None:
+def solve_by_highs(game: SequenceGame, goal: Goal) -> tuple[Any, Any] | None:
     """An equilibrium, or None if HiGHS runs out of time or fails."""
-    plans = _best_plan(game, 0, np.ones(game.spaces[0].size + 1, bool), seconds)
+    (plans,) = run_apart(_best_plan, [(game, 0, np.ones(game.spaces[0].size + 1, bool), goal)])
     return plans and game.strategies_from(*plans)
 
 
-def refine_by_highs(game: SequenceGame, start: Any, seconds: float) -> tuple[Any, Any] | None:
+def refine_by_highs(game: SequenceGame, start: Any, goal: Goal) -> tuple[Any, Any] | None:
     """Each player's safest strategy among the sequences that `start` plays.
 
-    Most of a large tree goes unplayed, so the two programs are far smaller than the whole one. If
-    `start` is close enough, they give an equilibrium.
+    Most of a large tree goes unplayed, so the two programs are far smaller than the whole one, and
+    they can run at once. If `start` is close enough, they give an equilibrium.
     """
-    row, column = (_best_plan(game, p, start[p].plan > UNPLAYED, seconds / 2) for p in (0, 1))
+    calls = [(game, player, start[player].plan > UNPLAYED, goal) for player in (0, 1)]
+    batches = [calls] if thread_count(goal.threads) > 1 else [calls[:1], calls[1:]]
+    row, column = (plans for batch in batches for plans in run_apart(_best_plan, batch))
     return row and column and game.strategies_from(row[0], column[0])
 
 
-def _best_plan(game: SequenceGame, player: int, allowed: np.ndarray, seconds: float) -> Any:
+def _best_plan(game: SequenceGame, player: int, allowed: np.ndarray, goal: Goal) -> Any:
     """The player's plan over the `allowed` sequences, and the other's from the dual solution.
 
     The player picks a plan x, and a value v for each of the other's information sets, to maximise
@@ -58,7 +62,7 @@ def _best_plan(game: SequenceGame, player: int, allowed: np.ndarray, seconds: fl
         bounds=np.repeat([[0, np.inf], [-np.inf, np.inf]], [plans, values], axis=0),
         method="highs-ds",
         options={
-            "time_limit": max(seconds, 1e-3),
+            "time_limit": max(goal.remaining, 1e-3),
             "primal_feasibility_tolerance": 1e-10,
             "dual_feasibility_tolerance": 1e-10,
         },

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from hedgerow.equilibria.certificate import Certificate, bounds
-from hedgerow.equilibria.goal import Goal, interruptibly
+from hedgerow.equilibria.goal import Goal
 from hedgerow.equilibria.simplex import solve_by_simplex, unit
 from hedgerow.games.matrix import MatrixGame
 from hedgerow.games.sequence_form import SequenceGame
@@ -25,11 +25,6 @@ def estimated_seconds(game: SequenceGame) -> float:
         return 2e-8 * game.entries + 2e-10 * side**3 + 1e-7 * side**2
     size = game.entries + 3 * sum(space.size for space in game.spaces)
     return 3e-3 + 4e-6 * size * (1 + size / 2e5)
-
-
-def is_narrowed(game: SequenceGame) -> bool:
-    """Whether it is a tree whose program starts from the sequences that CFR plays."""
-    return not isinstance(game, MatrixGame) and estimated_seconds(game) > WORTH_NARROWING
 
 
 def tolerance(game: SequenceGame, strategies: Any) -> float:
@@ -68,13 +63,13 @@ def _attempts(game: SequenceGame, goal: Goal, start: Any) -> Iterator[Any]:
         yield from _matrix_attempts(game, goal, start)
     from hedgerow.equilibria.highs import refine_by_highs, solve_by_highs
 
-    if is_narrowed(game):
-        if not start:
+    if game.kind == "tree":
+        if not start and estimated_seconds(game) > WORTH_NARROWING:
             yield (start := _approximate(game, goal, 1e-7, 1000))
-        if goal.remaining > 0:
-            yield interruptibly(lambda: refine_by_highs(game, start, goal.remaining))
+        if start and goal.remaining > 0:
+            yield refine_by_highs(game, start, goal)
     if goal.remaining > 0:
-        yield interruptibly(lambda: solve_by_highs(game, goal.remaining))
+        yield solve_by_highs(game, goal)
     yield game.strategy(0), game.strategy(1)
 
 

@@ -45,15 +45,15 @@ def solve(
         seed: For the sampling methods.
         locked: {information set: {action: probability}} to hold fixed while the rest is solved.
         checkpoint: A file to save the run in, and to resume from if it exists.
-        threads: For hold'em. The default is every core, or HEDGEROW_THREADS.
+        threads: For hold'em and large trees. The default is every core, or HEDGEROW_THREADS.
         max_nodes: As for `hr.load`. A sampling method runs on a larger game's rules, uncertified.
         progress: Called now and then with the iteration, the last gap and the target.
 
     A run that stops short of its target warns, and its solution is not `converged`. Ctrl-C raises
     a `KeyboardInterrupt` whose `solution` is the best answer so far.
     """
-    goal = Goal(gap, iterations, seconds, progress, checkpoint)
-    solution = pursue(source, goal, method, seed, locked, threads, max_nodes)
+    goal = Goal(gap, iterations, seconds, progress, checkpoint, threads)
+    solution = pursue(source, goal, method, seed, locked, max_nodes)
     if not solution.converged:
         warnings.warn(solution.shortfall(), ConvergenceWarning, stacklevel=2)
     return solution
@@ -65,7 +65,6 @@ def pursue(
     method: Any = "auto",
     seed: Any = None,
     locked: Any = None,
-    threads: int | None = None,
     max_nodes: int | None = None,
 ) -> Solution:
     """`solve`, without the warning."""
@@ -83,7 +82,7 @@ def pursue(
     with goal.paused():
         from hedgerow.equilibria.solver import Solver
 
-        solver = Solver(game, method, seed, locked=locked, threads=threads)
+        solver = Solver(game, method, seed, locked=locked, threads=goal.threads)
         if goal.checkpoint is not None:
             solver.resume(goal.checkpoint)
     return solver.pursue(goal)

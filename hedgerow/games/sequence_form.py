@@ -149,27 +149,11 @@ class SequenceGame(Game):
 
     def best_values(self, strategy: Strategy) -> np.ndarray:
         """What each of the other player's sequences is worth to them, with best play after it."""
-        space = self.spaces[1 - strategy.player]
-        values = strategy.utilities * (1 if strategy.player else -1)
-        if len(space) == 1:
-            values[-1] += values[:-1].max()
-        else:
-            back_up = _back_up.function if values.dtype == object else _back_up.sized(space.size)
-            back_up(space.first, space.parent, values)
-        return values
+        own = strategy.utilities * (1 if strategy.player else -1)
+        return self.spaces[1 - strategy.player].back_up(own)
 
     def _in_units(self, total: Any) -> Any:
         return float(total) + self.offset if isinstance(total, float) else Fraction(total)
-
-
-@kernel
-def _back_up(first: np.ndarray, parent: np.ndarray, values: np.ndarray) -> None:
-    """From the last information set to the first, add each one's best value to its parent's."""
-    for infoset in range(len(parent) - 1, -1, -1):
-        best = values[np.uint64(first[infoset])]
-        for sequence in range(np.uint64(first[infoset] + 1), np.uint64(first[infoset + 1])):
-            best = max(best, values[sequence])
-        values[np.uint64(parent[infoset])] += best
 
 
 @kernel

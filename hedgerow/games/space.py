@@ -82,6 +82,15 @@ class DecisionSpace:
         set_above = np.append(self.infoset + 1, 0)[parent]
         return depths(np.append(0, set_above).astype(np.int64))[1:]
 
+    def back_up(self, values: np.ndarray) -> np.ndarray:
+        """From the leaves up, add each set's best value to its parent sequence's, in place."""
+        if len(self) == 1:
+            values[-1] += values[:-1].max()
+        else:
+            back_up = _back_up.function if values.dtype == object else _back_up.sized(self.size)
+            back_up(self.first, self.parent, values)
+        return values
+
     def normalised(self, weights: np.ndarray) -> np.ndarray:
         """Probabilities in proportion to `weights` at each set, and uniform where all are zero."""
         if len(self) == 1 and (total := weights[: self.size].sum()) > 0:
@@ -121,6 +130,15 @@ def _normalise(first: np.ndarray, weights: np.ndarray, probabilities: np.ndarray
 def _realise(previous: np.ndarray, probabilities: np.ndarray, plan: np.ndarray) -> None:
     for sequence in range(len(previous)):
         plan[sequence] = plan[previous[sequence]] * probabilities[sequence]
+
+
+@kernel
+def _back_up(first: np.ndarray, parent: np.ndarray, values: np.ndarray) -> None:
+    for infoset in range(len(parent) - 1, -1, -1):
+        best = values[np.uint64(first[infoset])]
+        for sequence in range(np.uint64(first[infoset] + 1), np.uint64(first[infoset + 1])):
+            best = max(best, values[sequence])
+        values[np.uint64(parent[infoset])] += best
 
 
 def distinct(labels: Sequence[object]) -> tuple[str, ...]:
