@@ -7,7 +7,9 @@ import random
 import re
 import zipfile
 from contextlib import suppress
+from itertools import islice
 
+import numpy as np
 import pytest
 from support import CASES
 
@@ -15,6 +17,7 @@ import hedgerow as hr
 
 pytestmark = pytest.mark.filterwarnings("ignore")
 ROUNDS = int(os.environ.get("FUZZ_ROUNDS", 300))
+SAVED = sorted(CASES.glob("version-1/*"))
 PIECES = [
     *'{}"\\,;:/-+%.=()[]\n\t 019',
     "1e999",
@@ -75,7 +78,7 @@ def test_ranges_sizes_and_names():
             assert hr.load(mutant, max_nodes=10_000).spread >= 0
 
 
-@pytest.mark.parametrize("path", sorted(CASES.glob("version-1/*")), ids=lambda path: path.name)
+@pytest.mark.parametrize("path", SAVED, ids=lambda path: path.name)
 def test_saved_files(file, path):
     data, generator = path.read_bytes(), random.Random(0)
     value = hr.Solution.load(path).value
@@ -88,14 +91,34 @@ def test_saved_files(file, path):
             with suppress(hr.HedgerowError):
                 assert hr.Solution.load(file("damaged", damaged)).value == value
 
-    # With the checksums put right, the document itself must still be checked.
+
+def edited(members, generator):
+    """An archive's members, with the document changed, and then with one array changed."""
+    document = json.dumps(json.loads(members["hedgerow.json"]))
+    for mutant in islice(mutants(document), ROUNDS // 15):
+        yield members | {"hedgerow.json": mutant}
+    arrays = sorted(members.keys() - {"hedgerow.json"})
+    for name in generator.choices(arrays, k=ROUNDS // 30) if arrays else ():
+        array = np.load(io.BytesIO(members[name]))
+        if array.size and generator.random() < 0.8:
+            value = np.array(generator.choice([-1, 0, 1, 3, 100, 2**31 - 1, np.nan, np.inf]))
+            array.flat[generator.randrange(array.size)] = value.astype(array.dtype)
+        else:
+            array = generator.choice([array[:-1], array[None], array.astype(np.int16)])
+        np.save(stream := io.BytesIO(), array)
+        yield members | {name: stream.getvalue()}
+
+
+@pytest.mark.parametrize("path", SAVED, ids=lambda path: path.name)
+def test_saved_files_with_their_checksums_put_right(file, path):
+    """Whatever opens must be fit to use: kernels trust its indices, and reports its types."""
     with zipfile.ZipFile(path) as archive:
         members = {name: archive.read(name) for name in archive.namelist()}
-    for _, mutant in zip(
-        range(ROUNDS // 10), mutants(json.dumps(json.loads(members["hedgerow.json"]))), strict=False
-    ):
+    for changed in edited(members, random.Random(0)):
         with zipfile.ZipFile(stream := io.BytesIO(), "w") as archive:
-            for name, content in (members | {"hedgerow.json": mutant}).items():
+            for name, content in changed.items():
                 archive.writestr(name, content)
         with suppress(hr.HedgerowError):
-            assert len(hr.Solution.load(file("edited", stream.getvalue())).strategies) == 2
+            solution = hr.Solution.load(saved := file("edited", stream.getvalue()))
+            assert "method" in str(solution) and json.dumps(solution.summary())
+            solution.report(saved.with_suffix(".html"))

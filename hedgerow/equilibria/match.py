@@ -47,6 +47,14 @@ class Match(Solution):
         """The gap of the average strategies at each mark."""
         return self.uppers - self.lowers
 
+    def is_sound(self) -> bool:
+        curves = np.vstack([self.marks, self.lowers, self.uppers, *self.regret_paths])
+        shaped = (
+            curves.shape == (5, *self.marks.shape) and self.bound_paths.shape == curves[3:].shape
+        )
+        tables = all(path.ndim == 2 for path in (*self.paths, *self.average_paths))
+        return super().is_sound() and shaped and tables and bool(np.isfinite(curves).all())
+
     def summary(self) -> dict[str, Any]:
         target = self.target if self.target < np.inf else None
         return super().summary() | {"target": target, "regrets": list(self.regrets)}

@@ -6,6 +6,8 @@ from dataclasses import fields
 from importlib import import_module
 from typing import IO, Any
 
+import numpy as np
+
 from hedgerow.equilibria.archive import digest, read_archive, write_archive
 from hedgerow.equilibria.solution import Check, Solution
 from hedgerow.errors import FileError, TooLargeError
@@ -62,7 +64,10 @@ def read_solution(stream: IO[bytes]) -> Solution:
             for name, value in content.items()
         }
         kind = getattr(import_module(f"hedgerow.equilibria.{SOLUTIONS[holds]}"), holds)
-        return kind(history=history, **content)
+        solution = kind(history=history, **content)
+        if not solution.is_sound():
+            raise ValueError("its figures do not hang together")
+        return solution
 
 
 def save_solver(solver: Any, path: Any) -> None:
@@ -109,6 +114,10 @@ def restore_solver(solver: Any, record: dict[str, Any]) -> None:
             label = "rule's parameters" if name == "rule" else name
             raise FileError(f"it was run with the {label} {record[name]!r}: give the same to go on")
     solver.engine.restore(record["state"])
+    if any(np.isnan(x.sum()) for x in record["state"].values() if isinstance(x, np.ndarray)):
+        raise ValueError("its state holds NaN")
+    for strategy in solver.engine.strategies():
+        strategy.game.restore_strategy(strategy.player, strategy.record())
     solver.target, solver.iterations = float(record["target"]), int(record["iterations"])
     solver.history = [Check(*line) for line in record["history"]]
 

@@ -6,6 +6,8 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from hedgerow.equilibria.certificate import Certificate
 from hedgerow.errors import GameError, whole
 
@@ -74,6 +76,13 @@ class Solution(Certificate):
         """A locked game's solution as one of the whole game, under these locks."""
         row, column = map(self.game.unlock, self.strategies)
         return replace(self, game=row.game, strategies=(row, column), locked=deepcopy(dict(locked)))
+
+    def is_sound(self) -> bool:
+        """Whether the fields hang together, as those read from a file might not."""
+        lines = np.array(self.history, np.float64)
+        proved = np.isfinite([float(self.gap), *lines.ravel()]).all() or not self.certified
+        counted = self.iterations >= 0 and self.target >= 0 and isinstance(self.method, str)
+        return bool(proved and counted and len(lines) and self.lower <= self.value <= self.upper)
 
     def shortfall(self) -> str:
         """What to tell a user when the run stopped short."""

@@ -129,6 +129,9 @@ class SequenceGame(Game):
         space = self.spaces[player]
         if probabilities.shape != (space.size,) or probabilities.dtype not in (object, np.float64):
             raise ValueError("a strategy does not fit its game")
+        floats = probabilities.astype(np.float64)
+        if not ((floats >= 0).all() and np.allclose(space.totals(floats), 1)):
+            raise ValueError("a strategy's probabilities do not sum to 1")
         return self.strategy_type(self, player, probabilities)
 
     def strategy_from(self, player: int, weights: np.ndarray) -> Any:

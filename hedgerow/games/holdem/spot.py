@@ -166,6 +166,8 @@ class Holdem(Game):
         """The strategy whose `record` this is."""
         if record.dtype != np.float32 or record.shape != (self.route.start[-1, player],):
             raise ValueError("a strategy does not fit its game")
+        if not 0 <= record.min(initial=0) <= record.max(initial=0) < np.inf:
+            raise ValueError("a strategy has a weight that is negative or not finite")
         return HoldemStrategy(self, player, record)
 
     def expected(self, row: HoldemStrategy, column: HoldemStrategy) -> float:
