@@ -41,6 +41,8 @@ def test_listed_trees(name):
         ("\tleft\tright\nup\t0.5\t-1\ndown\t-2\t1000".encode("utf-16"), NAMED),
         ("café,0.5,\u20131\nthé,-2,1000".encode("cp1252"), (("café", "thé"), ("0", "1"))),
         ("My game,,,\n,,left,right\n,up,0.5,-1\n,down,-2,1000", NAMED),
+        ("```csv\n,left,right\nup,0.5,-1\ndown,-2,1000\n```", NAMED),
+        ("| | left | right |\n|---|--:|---:|\n| up | 0.5 | -1 |\n| down | -2 | 1000 |", NAMED),
         ("left,right\n0.5,-1\n-2,1000", (("0", "1"), NAMED[1])),
         (",10,20\nup,0.5,-1\ndown,-2,1000", (NAMED[0], ("10", "20"))),
     ],
@@ -175,6 +177,7 @@ def test_strategies_come_back(source, ending, method, tmp_path):
         ",0\nup,.4\ndown,.6",
         "down;60%\nup;40%",
         "up,down\n.4,.6",
+        "player,action,probability\n0.0,up,0.4\n0.0,down,0.6",
         "Action,Probability\nup,0.4\ndown,0.6",
     ],
 )
@@ -218,3 +221,20 @@ def test_formulas_that_were_never_calculated(tmp_path):
     book.save(tmp_path / "game.xlsx")
     with pytest.raises(hr.HedgerowError, match=r"cell A1.*'=1'"):
         hr.load(tmp_path / "game.xlsx")
+
+
+@pytest.mark.parametrize("dtype", [">f8", "<f4", "f2", "i1", ">i8"])
+@pytest.mark.parametrize("order", ["C", "F"])
+def test_arrays_of_any_layout(file, dtype, order):
+    table = np.array([[1, -2, 3], [4, 5, -6]], dtype, order=order)
+    assert hr.load(file("a.npy", npy(table))).payoffs.tolist() == table.tolist()
+
+
+@pytest.mark.parametrize("ending", ["csv", "nfg"])
+def test_many_fractions_stay_exact(tmp_path, ending):
+    table = np.random.default_rng(0).integers(-9, 9, (210, 200)) / 7
+    hr.load(table).write(path := tmp_path / f"game.{ending}")
+    assert np.array_equal(hr.load(path).payoffs, table)
+    path.write_text(path.read_text().replace("1/7", "1/7x"))
+    with pytest.raises(hr.HedgerowError, match=r"line \d+.*1/7x"):
+        hr.load(path)

@@ -210,3 +210,10 @@ def test_a_full_sparse_matrix_far_from_zero():
     table = np.random.default_rng(0).random((300, 300))
     solution = hr.solve(sparse.csr_array(table + 1000))
     assert solution.converged and solution.value == pytest.approx(hr.solve(table).value + 1000)
+
+
+def test_logit_equilibrium_of_a_sparse_matrix():
+    table = sparse.random_array((120, 100), density=0.04, rng=0)
+    row, column = map(np.asarray, regularised(table, 0.002).strategies)
+    assert np.allclose(row, softmax(table @ column / 0.002), atol=1e-7)
+    assert np.allclose(column, softmax(-(row @ table) / 0.002), atol=1e-7)

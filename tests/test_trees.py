@@ -214,3 +214,21 @@ def test_rules_match_their_formulas():
                 plays[player] = weights / weights.sum()
         found = hr.solve(table, method=method, iterations=30).strategies
         assert all(np.allclose(found[p], averages[p] / averages[p].sum()) for p in (0, 1)), method
+
+
+@pytest.mark.parametrize("penalty", [{"entropy": 1e-3}, {"l2": 1e-3}])
+def test_a_small_penalty_leaves_a_tree_near_its_value(penalty):
+    solution = hr.equilibria.regularised("leduc", **penalty)
+    assert solution.converged and brackets(solution, LEDUC_VALUE) and solution.gap < 0.05
+
+
+@pytest.mark.parametrize("name", ["goofspiel(cards=5)", "blotto(soldiers=12,fields=4)"])
+def test_an_anchor_damps_the_circling(name):
+    gaps = [hr.solve(name, method=rule, iterations=2000).gap for rule in ("anchored", "dcfr+")]
+    assert gaps[0] < gaps[1] / 20
+
+
+def test_a_refined_answer_is_the_same_on_one_thread_and_two():
+    one, two = (hr.solve("leduc", gap=1e-9, threads=threads) for threads in (1, 2))
+    assert one.method == "lp" and one.iterations and brackets(one, LEDUC_VALUE)
+    assert one.to_frame().equals(two.to_frame())

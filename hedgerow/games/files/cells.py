@@ -1,5 +1,6 @@
 """A table's cells, from delimited text or a workbook, without the blanks around them."""
 
+import re
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -9,6 +10,7 @@ from hedgerow.games.files.disk import read_text
 from hedgerow.games.files.numerals import looks_numeric
 
 MAX_CELLS = 200_000_000
+RULE = re.compile(r":?-{2,}:?")
 
 
 class Grid(NamedTuple):
@@ -52,7 +54,7 @@ def read_grid(path: Any, sheet: str | None = None) -> Grid:
 
 
 def _trimmed(numbered: Numbered, delimiter: str) -> Grid:
-    numbered = [(line, row) for line, row in numbered if any(row) and not row[0].startswith("# ")]
+    numbered = [(line, row) for line, row in numbered if not _is_filler(row)]
     if not numbered:
         raise FileError("the table is empty")
     lines, rows = map(list, zip(*numbered[_marginal_titles(numbered) :], strict=True))
@@ -69,6 +71,13 @@ def _trimmed(numbered: Numbered, delimiter: str) -> Grid:
         rows = [[row[column] for column in columns if column < len(row)] for row in rows]
     trailing = bool(delimiter) and width - 1 in blank
     return Grid(rows, lines, [column + 1 for column in columns], delimiter, trailing)
+
+
+def _is_filler(row: list[str]) -> bool:
+    """A blank line, a comment, or Markdown's fence or the rule under its header."""
+    if not any(row):
+        return True
+    return row[0].startswith(("# ", "```")) or all(map(RULE.fullmatch, filter(None, row)))
 
 
 def _marginal_titles(numbered: Numbered) -> int:

@@ -30,7 +30,7 @@ def _under_header(grid: Grid, rows: range, places: dict[str, int]) -> dict[Any, 
     given: dict[Any, Any] = {}
     for row in rows:
         cells = {name: unescaped(grid.cell(row, column)) for name, column in places.items()}
-        player = PLAYERS.get(cells.get("player", "").lower())
+        player = PLAYERS.get(cells.get("player", "").lower().removesuffix(".0"))
         if player is None and "player" in places:
             place = grid.place(row, places["player"])
             raise FileError(f"{place} must be 0 or 1, not {brief(cells['player'])}")
