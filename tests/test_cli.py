@@ -121,3 +121,17 @@ def test_progress_and_ctrl_c_on_a_terminal():
         result = json.loads(process.stdout.read())
     os.close(ours)
     assert process.returncode == 3 and result["lower"] < -0.0856 < result["upper"]
+
+
+@pytest.mark.parametrize("player", [0, 1])
+def test_a_lone_strategy_is_measured_against_bounds_on_the_value(cli, file, player):
+    settings = 'board="Ks8h5h4c4d"\nranges=["QQ+,AKs","JJ-TT,AQs"]\n'
+    settings += 'pot=400\nstack=200\nbets="allin"'
+    spot = hr.load(file("spot.toml", settings))
+    rough, close = hr.solve(spot), hr.solve(spot, gap=1e-3)
+    rough.save(file("saved", ""))
+    result = json.loads(cli("check", "spot.toml", "saved", "--player", player, "--json").stdout)
+    truth = abs(close.value - (rough.lower, rough.upper)[player])
+    least, most = result["exploitability_bounds"]
+    assert least - 1e-3 <= truth <= most + 1e-3 and result["exploitability"] == most
+    assert result["value_bounds"][0] - 1e-3 <= close.value <= result["value_bounds"][1] + 1e-3

@@ -238,3 +238,7 @@ def test_many_fractions_stay_exact(tmp_path, ending):
     path.write_text(path.read_text().replace("1/7", "1/7x"))
     with pytest.raises(hr.HedgerowError, match=r"line \d+.*1/7x"):
         hr.load(path)
+
+
+def test_long_labels(file):
+    assert hr.load(file("a.csv", f",a,b\n{'x' * 600},1,0\n{'y' * 600},0,1")).shape == (2, 2)

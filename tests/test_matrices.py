@@ -217,3 +217,35 @@ def test_logit_equilibrium_of_a_sparse_matrix():
     row, column = map(np.asarray, regularised(table, 0.002).strategies)
     assert np.allclose(row, softmax(table @ column / 0.002), atol=1e-7)
     assert np.allclose(column, softmax(-(row @ table) / 0.002), atol=1e-7)
+
+
+@pytest.mark.parametrize("size", [30, 300])
+@pytest.mark.parametrize("form", [np.asarray, sparse.csr_array, lambda table: -table.T])
+def test_forbidden_entries_are_avoided_and_deterred(size, form):
+    generator = np.random.default_rng(0)
+    table = generator.normal(size=(size, size))
+    table[generator.random(table.shape) < 0.3 / size] = -1e12
+    solution = hr.solve(form(table), method="lp")
+    allowed = hr.solve(table[table.min(axis=1) > -1e12]).value
+    assert solution.converged and solution.gap < 1e-8
+    assert abs(solution.value) == pytest.approx(abs(allowed), abs=1e-8)
+
+
+def test_one_huge_payoff_does_not_satisfy_the_oracles():
+    class Table(hr.games.OracleGame):
+        table = np.array([[1, -1, 1e12], [-1, 1, 1e12]])
+
+        def start(self):
+            return 0, 2
+
+        def payoff(self, row, column):
+            return self.table[row, column]
+
+        def best_row(self, columns):
+            return int(sum(p * self.table[:, column] for column, p in columns.items()).argmax())
+
+        def best_column(self, rows):
+            return int(sum(p * self.table[row] for row, p in rows.items()).argmin())
+
+    solution = hr.solve(Table())
+    assert solution.converged and abs(solution.value) + solution.gap < 1e-9

@@ -131,3 +131,11 @@ def test_plots_draw_the_data():
         [0.4, 0.6] * 2
     )
     pyplot.close("all")
+
+
+def test_plots_refuse_what_they_cannot_draw():
+    for plot in (hr.reports.plot_gap, hr.reports.plot_strategies, hr.reports.plot_simplex):
+        with pytest.raises(hr.HedgerowError, match="pass a"):
+            plot(hr.learners.Hedge(3))
+    all_in = hr.solve(hr.games.Holdem("Ks8h5h4c4d", ("AA", "KK"), 10, 0))
+    assert not hr.reports.plot_strategies(all_in).patches

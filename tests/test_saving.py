@@ -178,3 +178,12 @@ def test_auto_goes_on_with_a_checkpoints_own_method(tmp_path):
     hr.solve("kuhn", method="apdcfr+", iterations=10, checkpoint=tmp_path / "run")
     resumed = hr.solve("kuhn", iterations=30, checkpoint=tmp_path / "run")
     assert same(resumed, hr.solve("kuhn", method="apdcfr+", iterations=30))
+
+
+def test_ctrl_c_before_the_fractions_is_short_of_exact():
+    def interrupt(iteration, gap, target):
+        signal.raise_signal(signal.SIGINT)
+
+    with pytest.raises(KeyboardInterrupt) as caught:
+        hr.solve(np.random.default_rng(0).random((300, 300)), method="exact", progress=interrupt)
+    assert caught.value.solution.target == 0 and not caught.value.solution.converged

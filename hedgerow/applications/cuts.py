@@ -10,8 +10,8 @@ from scipy.sparse.csgraph import connected_components, laplacian
 
 from hedgerow.applications.graphs import adjacency
 from hedgerow.applications.semidefinite import solve_sdp
+from hedgerow.compiled.random import generator_of
 from hedgerow.errors import HedgerowError
-from hedgerow.games.strategy import generator_of
 
 DIRECTIONS, MAX_TRIANGLES = 64, 50_000
 

@@ -9,12 +9,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from hedgerow.errors import FileError, ReadingWarning, brief, unknown
-from hedgerow.games.files.cells import Grid, read_grid
+from hedgerow.games.files.cells import MISSING, SUMMARIES, Grid, read_grid
 from hedgerow.games.files.disk import naming
 from hedgerow.games.files.numerals import decimal_mark, looks_numeric, parse_number
 
-ASLEEP = {"", "nan", "na", "n/a", "#n/a", "null", "none", "-", "\u2013", "\u2014"}
-SUMMARIES = {"total", "sum", "mean", "average"}
+ASLEEP = MISSING | {"none", "\u2013", "\u2014"}
 # Columns that number or date the rows, and so are no forecasts.
 INDEX = re.compile(
     r"|date|time|timestamp|datetime|year|quarter|month|week|day|hour|period"
@@ -95,7 +94,7 @@ def _data_rows(grid: Grid, top: int) -> range:
             raise FileError(f"line {line} has {len(cells)} cells, but the header has {width}")
         if any(cells[width:]):
             raise FileError(f"line {line} has more cells than the header")
-        if (label := cells[0].casefold().rstrip(":")) in SUMMARIES:
+        if (label := cells[0].casefold().rstrip(":")) in SUMMARIES | {"mean"}:
             raise FileError(f"line {line} is a {label}, and not a forecast: remove it")
     return rows
 

@@ -8,8 +8,8 @@ import numpy as np
 from scipy import sparse
 
 from hedgerow.applications.packing import solve_covering
+from hedgerow.compiled.random import generator_of
 from hedgerow.errors import HedgerowError, brief
-from hedgerow.games.strategy import generator_of
 
 TRIES = 20
 

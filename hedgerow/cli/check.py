@@ -55,22 +55,31 @@ def _read(game: Any, path: str, player: int | None) -> dict[int, Any]:
     return {seat: game.strategy(seat, saved[seat]) for seat in (0, 1) if player in (None, seat)}
 
 
-def _exploitability(game: Any, bounds: dict[str, float]) -> dict[str, float]:
-    """A lone strategy is measured against the game's value, which takes solving it."""
+def _exploitability(game: Any, bounds: dict[str, float]) -> dict[str, Any]:
+    """A lone strategy is measured against the game's value, which a solution only brackets."""
     import hedgerow as hr
 
     if len(bounds) == 2:
         gap = max(bounds["upper"] - bounds["lower"], 0.0)
         return bounds | {"gap": gap, "exploitability": gap / 2}
-    value = float(hr.solve(game).value)
-    shortfall = bounds.get("upper", value) - bounds.get("lower", value)
-    return bounds | {"value": value, "exploitability": max(shortfall, 0.0)}
+    solution, (own,) = hr.solve(game), bounds.values()
+    tighter = max if "lower" in bounds else min
+    found = solution.lower, solution.value, solution.upper
+    low, value, high = (tighter(float(number), own) for number in found)
+    least, most = sorted([abs(low - own), abs(high - own)])
+    ranges = {"value_bounds": [low, high], "exploitability_bounds": [least, most]}
+    return {**bounds, "value": value, "exploitability": most, **ranges}
 
 
-def _print(game: Any, figures: dict[str, float], meetings: dict[int, Any]) -> None:
+def _print(game: Any, figures: dict[str, Any], meetings: dict[int, Any]) -> None:
     from hedgerow.reports.poker import situation_chart
     from hedgerow.reports.terminal import ROWS, labelled, show_chart, show_strategies, title
     from hedgerow.reports.wording import figure
+
+    def text(name: str) -> str:
+        low, high = figures.get(f"{name}_bounds", [figures[name]] * 2)
+        ends = [low, high] if high - low > 100 * game.rounding else [figures[name]]
+        return " to ".join(figure(end, game.spread, 8) for end in ends)
 
     alone = "gap" not in figures
     meanings = {
@@ -80,8 +89,8 @@ def _print(game: Any, figures: dict[str, float], meetings: dict[int, Any]) -> No
         "gap": "",
         "exploitability": "is what a best reply gains over that" if alone else "is half the gap",
     }
-    texts = {name: figure(number, game.spread, 8) for name, number in figures.items()}
-    show(title(game), labelled((name, f"{text} {meanings[name]}") for name, text in texts.items()))
+    lines = [(name, f"{text(name)} {words}") for name, words in meanings.items() if name in figures]
+    show(title(game), labelled(lines))
     for player, pair in meetings.items():
         show(f"\nThe best reply to player {player}'s strategy:")
         if game.kind != "holdem":

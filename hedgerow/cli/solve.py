@@ -133,10 +133,10 @@ def _print(solution: Any, ranges: bool, everything: bool, line: str) -> None:
 
     show(show_solution(solution, None if everything else ROWS, [line]))
     if solution.locked and solution.converged:
-        show(
-            f"\nWithout the locks the value is {float(solution.unlocked.value):.6g}: they "
-            f"cost {float(solution.lock_cost):.6g}."
-        )
+        value, cost = float(solution.unlocked.value), float(solution.lock_cost)
+        doubt = float(solution.gap + solution.unlocked.gap)
+        margin = f", give or take {doubt:.2g}" * (doubt > 100 * solution.game.rounding)
+        show(f"\nWithout the locks the value is {value:.6g}: they cost {cost:.6g}{margin}.")
     small = solution.game.kind == "matrix" and solution.game.entries <= UNIQUE_ENTRIES
     if ranges or (small and solution.method in ("lp", "max-entropy") and not solution.locked):
         with nullcontext() if ranges else suppress(GameError):

@@ -4,6 +4,7 @@ Both are held as floats, so they sit in any state array and are saved with it.
 """
 
 import math
+from typing import Any
 
 import numpy as np
 
@@ -11,10 +12,15 @@ from hedgerow.compiled.kernel import kernel
 from hedgerow.errors import checked_seed
 
 
+def generator_of(seed: Any) -> np.random.Generator:
+    """The generator for a seed, which may be one already."""
+    ready = isinstance(seed, np.random.Generator)
+    return np.random.default_rng(seed if ready else checked_seed(seed))
+
+
 def new_stream(seed: int | None) -> np.ndarray:
     """[key, 0] for a seed, or from the system's entropy."""
-    generator = np.random.default_rng(checked_seed(seed))
-    return np.array([generator.integers(2**53), 0], np.float64)
+    return np.array([generator_of(seed).integers(2**53), 0], np.float64)
 
 
 @kernel(inline=True)

@@ -18,6 +18,8 @@ from hedgerow.games.sequence_form import SequenceGame
 QUICK, INSTANT = 5.0, 0.004
 # The gap falls slowly at first, so its rate is not judged before about this many iterations.
 TRIAL = 1000
+# Up to this many payoffs, fractions take at most a minute or two, and stand in where floats fail.
+FRACTIONS_LIMIT = 10_000
 
 
 def by_program(game: SequenceGame, goal: Goal, earlier: Solution | None = None) -> Solution:
@@ -47,12 +49,15 @@ def by_fractions(game: SequenceGame, goal: Goal, earlier: Solution | None = None
     from hedgerow.equilibria.exact import check_fits, solve_exactly
 
     check_fits(game)
-    earlier = earlier or by_program(game, replace(goal, gap=None))
     target = goal.gap or 0.0
     try:
+        earlier = earlier or by_program(game, replace(goal, gap=None))
         exact = solve_exactly(game, earlier.strategies, goal)
-    except KeyboardInterrupt:
-        raise Interrupted(replace(earlier, target=target)) from None
+    except KeyboardInterrupt as interrupt:
+        found = getattr(interrupt, "solution", earlier)
+        if found is None:
+            raise
+        raise Interrupted(replace(found, target=target)) from None
     if exact is None:
         return replace(earlier, target=target)
     return conclude(game, exact, bounds(game, exact), method="exact", target=target)
@@ -68,7 +73,7 @@ def automatically(game: SequenceGame, goal: Goal) -> Solution:
     if solution.method == "lp" and goal.remaining > 0 and not _floats_suffice(solution, goal):
         from hedgerow.equilibria.exact import fits
 
-        if fits(game):
+        if fits(game) and game.entries <= FRACTIONS_LIMIT:
             return by_fractions(game, goal, solution)
     return solution
 

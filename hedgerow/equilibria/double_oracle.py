@@ -7,7 +7,7 @@ import numpy as np
 
 from hedgerow.equilibria.certificate import Certificate
 from hedgerow.equilibria.goal import Goal, held_interrupt
-from hedgerow.equilibria.linear import solve_linear
+from hedgerow.equilibria.linear import solve_linear, tolerance
 from hedgerow.equilibria.solution import Interrupted, Solution, check, conclude
 from hedgerow.errors import GameError
 from hedgerow.games.matrix import MatrixGame
@@ -39,7 +39,7 @@ def by_oracles(game: OracleGame, goal: Goal) -> Solution:
             ]
             proof = Certificate(*sorted(tested.bound for tested in best))
             history.append(check(iteration, proof))
-            target = goal.target(known, 100 * known.rounding)
+            target = goal.gap or tolerance(known, strategies)
             if goal.progress:
                 goal.progress(iteration, proof.gap, target)
             spent = goal.iterations is not None and iteration >= goal.iterations

@@ -8,8 +8,10 @@ import numpy as np
 
 from hedgerow.equilibria.certificate import Certificate, bounds
 from hedgerow.equilibria.goal import Goal
-from hedgerow.equilibria.simplex import solve_by_simplex, unit
+from hedgerow.equilibria.outliers import around_outliers
+from hedgerow.equilibria.simplex import solve_by_simplex
 from hedgerow.games.matrix import MatrixGame
+from hedgerow.games.payoffs import unit
 from hedgerow.games.sequence_form import SequenceGame
 
 # The simplex method is the quickest up to this many steps: entries times the shorter side.
@@ -83,9 +85,7 @@ def _matrix_attempts(game: MatrixGame, goal: Goal, start: Any) -> Iterator[Any]:
         if not start:
             yield (start := _approximate(game, goal, 2e-5, 500))
         yield from on_likely_actions(game, goal, start)
-    if tamed := _without_outliers(game):
-        row, column = solve_linear(tamed, goal)[0]
-        yield game.strategies_from(row.probabilities, column.probabilities)
+    yield from around_outliers(game, lambda tamed: solve_linear(tamed, goal)[0])
 
 
 def _approximate(game: SequenceGame, goal: Goal, share: float, iterations: int) -> Any:
@@ -94,15 +94,3 @@ def _approximate(game: SequenceGame, goal: Goal, share: float, iterations: int) 
 
     rough = replace(goal, gap=share * game.spread, iterations=iterations)
     return Solver(game).pursue(rough).strategies
-
-
-def _without_outliers(game: MatrixGame) -> MatrixGame | None:
-    """The game with any huge payoffs cut down. If they mark moves to avoid, its answer holds."""
-    entries = game.stored_entries
-    limit = 1e3 * np.median(abs(entries[entries != 0]), overwrite_input=True)
-    if game.spread <= 1e3 * limit:
-        return None
-    table = game.operator.copy()
-    entries = table if isinstance(table, np.ndarray) else table.data
-    np.clip(entries, -limit, limit, out=entries)
-    return MatrixGame(table)

@@ -48,10 +48,8 @@ class Match(Solution):
         return self.uppers - self.lowers
 
     def is_sound(self) -> bool:
-        curves = np.vstack([self.marks, self.lowers, self.uppers, *self.regret_paths])
-        shaped = (
-            curves.shape == (5, *self.marks.shape) and self.bound_paths.shape == curves[3:].shape
-        )
+        curves = np.vstack([self.marks, self.lowers, self.uppers, self.regret_paths])
+        shaped = self.bound_paths.shape == self.regret_paths.shape == (2, *self.marks.shape)
         tables = all(path.ndim == 2 for path in (*self.paths, *self.average_paths))
         return super().is_sound() and shaped and tables and bool(np.isfinite(curves).all())
 

@@ -13,10 +13,10 @@ import numpy as np
 from hedgerow.equilibria.auto import by_program
 from hedgerow.equilibria.certificate import bounds
 from hedgerow.equilibria.goal import Goal
-from hedgerow.equilibria.simplex import unit
 from hedgerow.equilibria.solution import Solution, conclude
 from hedgerow.errors import GameError, TooLargeError
 from hedgerow.games.matrix import MatrixGame
+from hedgerow.games.payoffs import unit
 from hedgerow.games.sources import load
 
 MAX_ENTRIES = 10_000_000

@@ -7,12 +7,6 @@ from hedgerow.compiled.kernel import kernel
 TOLERANCE = 1e-12
 
 
-def unit(table: np.ndarray) -> np.ndarray:
-    """A table shifted and scaled to lie in [0, 1]."""
-    low = table.min()
-    return (table - low) / (table.max() - low or 1.0)
-
-
 def solve_by_simplex(table: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Weights in proportion to an equilibrium of a table with entries in [0, 1].
 

@@ -10,8 +10,8 @@ import numpy as np
 
 from hedgerow.equilibria.goal import Goal
 from hedgerow.equilibria.interior import solve_by_interior_point
-from hedgerow.equilibria.simplex import unit
 from hedgerow.games.matrix import MatrixGame
+from hedgerow.games.payoffs import unit
 
 # The most entries of a dense table that is made from a larger or a sparse one.
 DENSE_LIMIT = 4e7

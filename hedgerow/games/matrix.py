@@ -142,7 +142,7 @@ class MatrixGame(SequenceGame):
         if self.sparse:
             table = payoffs.tocoo()
             payoffs = {"entries": table.data, "rows": table.row, "columns": table.col}
-        return {"kind": "matrix", "name": self.name, "payoffs": payoffs, "labels": self.labels}
+        return {"kind": self.kind, "name": self.name, "payoffs": payoffs, "labels": self.labels}
 
     @classmethod
     def restore(cls, record: dict[str, Any]) -> "MatrixGame":

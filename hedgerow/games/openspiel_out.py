@@ -7,10 +7,11 @@ import numpy as np
 import pyspiel
 from open_spiel.python.policy import TabularPolicy
 
+from hedgerow.compiled.random import generator_of
 from hedgerow.errors import GameError
 from hedgerow.games.openspiel import OpenSpielRules
 from hedgerow.games.rules import Decision
-from hedgerow.games.strategy import draw, generator_of
+from hedgerow.games.strategy import draw
 from hedgerow.games.tree import TreeGame
 
 

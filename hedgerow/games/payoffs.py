@@ -1,4 +1,4 @@
-"""A user's table of payoffs, checked and made into an array that cannot change."""
+"""Tables of payoffs: a user's, checked and made into an array that cannot change, and rescaled."""
 
 from typing import Any
 
@@ -39,6 +39,12 @@ def dense_table(payoffs: Any) -> tuple[np.ndarray, np.ndarray | None]:
     table = np.array(table, np.float64, order="C", copy=copy).view()
     table.flags.writeable = False
     return table, exact
+
+
+def unit(table: np.ndarray) -> np.ndarray:
+    """A table shifted and scaled to lie in [0, 1]."""
+    low = table.min()
+    return (table - low) / (table.max() - low or 1.0)
 
 
 def _fractions(exact: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from hedgerow.errors import StrategyError, brief, checked_seed, unknown
+from hedgerow.compiled.random import generator_of
+from hedgerow.errors import StrategyError, brief, unknown
 from hedgerow.games.numbers import rational
 
 if TYPE_CHECKING:
@@ -185,9 +186,3 @@ def draw(mix: Mapping[Any, Any], seed: Any) -> Any:
     """One key of `mix`, drawn with its probability."""
     chances = np.array(list(mix.values()), np.float64)
     return list(mix)[generator_of(seed).choice(len(mix), p=chances / chances.sum())]
-
-
-def generator_of(seed: Any) -> np.random.Generator:
-    """The generator for a seed, which may be one already."""
-    ready = isinstance(seed, np.random.Generator)
-    return np.random.default_rng(seed if ready else checked_seed(seed))

@@ -120,7 +120,12 @@ class TreeGame(SequenceGame):
 
     def record(self) -> dict[str, Any]:
         origin = self.openspiel and str(self.openspiel)
-        return {"kind": "tree", "name": self.name, "openspiel": origin, **self.histories.record()}
+        return {
+            "kind": self.kind,
+            "name": self.name,
+            "openspiel": origin,
+            **self.histories.record(),
+        }
 
     @classmethod
     def restore(cls, record: dict[str, Any]) -> "TreeGame":

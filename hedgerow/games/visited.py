@@ -77,7 +77,7 @@ class VisitedGame(Game):
     def record(self) -> dict[str, Any]:
         origin = self.openspiel and str(self.openspiel)
         return {
-            "kind": "visited",
+            "kind": self.kind,
             "rules": self.name,
             "name": self.name,
             "openspiel": origin,

@@ -21,7 +21,7 @@ def plot_solution(solution: Any, ax: Any = None) -> Any:
 
 def plot_gap(solution: Any, ax: Any = None) -> Any:
     """The gap by iteration. A match also has its envelope: the regret bounds over the rounds."""
-    ax, matched = _axes(ax), hasattr(solution, "marks")
+    ax, matched = _axes(ax), hasattr(_solution(solution), "marks")
     steps, _, _, gaps = np.array(solution.history).T
     if matched:
         steps, gaps = solution.marks, solution.gaps
@@ -76,6 +76,8 @@ def plot_weights(played: Any, player: int = 0, ax: Any = None) -> Any:
 
 def plot_simplex(match: Any, player: int = 0, ax: Any = None) -> Any:
     """The path of a player with three actions: each round's strategy, and the running average."""
+    if not hasattr(match, "paths"):
+        raise HedgerowError("there is no path to plot: pass a match, from hr.play")
     path, average = _path(match.paths, player), _path(match.average_paths, player)
     if path.shape[1] != 3:
         raise HedgerowError(
@@ -96,16 +98,18 @@ def plot_simplex(match: Any, player: int = 0, ax: Any = None) -> Any:
 
 def plot_strategies(solution: Any, ax: Any = None) -> Any:
     """Bars for each player's 12 most played actions: in a tree, by their chance of being played."""
-    ax, game, table = _axes(ax), solution.game, solution.game.table(*solution.strategies)
+    game = _solution(solution).game
+    ax, table = _axes(ax), game.table(*solution.strategies)
     often = table["probability"] * np.nan_to_num(table["reach"], nan=1.0)
-    names = table["action"] if game.kind == "matrix" else table["infoset"] + ": " + table["action"]
+    name = "{1}" if game.kind == "matrix" else "{0}: {1}"
     labels: list[str] = []
     for player in (0, 1):
         own = np.flatnonzero((table["player"] == player) & (often > 0))
         shown = np.sort(own[np.argsort(-often[own], kind="stable")[:12]])
         places, chances = len(labels) + np.arange(len(shown)), table["probability"][shown]
         ax.barh(places, chances, color=COLOURS[player], label=f"player {player}")
-        labels += [_literal(name[-40:]) for name in names[shown]]
+        names = map(name.format, table["infoset"][shown], table["action"][shown])
+        labels += [_literal(text[-40:]) for text in names]
     ax.set_yticks(range(len(labels)), labels)
     ax.invert_yaxis()
     return _finish(ax, f"{game.name}: value {float(solution.value):.6g}", "probability", "")
@@ -130,6 +134,12 @@ def _literal(text: object) -> str:
     """Text that Matplotlib takes neither for mathematics nor for a hidden label."""
     text = printable(text).replace("$", r"\$")
     return " " + text if text.startswith("_") else text
+
+
+def _solution(given: Any) -> Any:
+    if not hasattr(given, "strategies"):
+        raise HedgerowError("there is nothing to plot: pass a solution or a match")
+    return given
 
 
 def _history(learner: Any) -> list[Any]:

@@ -10,6 +10,9 @@ from hedgerow.games.files.disk import read_text
 from hedgerow.games.files.numerals import looks_numeric
 
 MAX_CELLS = 200_000_000
+# What programs write for a missing number, and what people call a row that sums up the others.
+MISSING = {"", "nan", "na", "n/a", "#n/a", "null", "-"}
+SUMMARIES = {"total", "totals", "sum", "average"}
 RULE = re.compile(r":?-{2,}:?")
 
 

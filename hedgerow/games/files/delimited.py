@@ -20,7 +20,7 @@ Numbered = list[tuple[int, list[str]]]
 
 def find_delimiter(text: str) -> str:
     """The one that makes the most of the table's cells into numbers."""
-    sample = "\n".join(line[:500] for line in text[:200_000].split("\n", 60)[:60])
+    sample = "\n".join(line[:2000] for line in text[:200_000].split("\n", 60)[:60])
     merits = {delimiter: _merit(sample, delimiter) for delimiter in "\t;,| "}
     if merits[";"] > 0:  # Then any commas are decimal marks.
         return ";"
@@ -66,5 +66,5 @@ def _merit(sample: str, delimiter: str) -> float:
     cut = [len(row) > 1 for row in rows[-3:]]
     if not rows or 2 * sum(cut) < len(cut):
         return -1
-    cells = [cell for row in rows for cell in row if cell]
+    cells = [cell for row in rows for cell in row[:100] if cell]
     return sum(map(looks_numeric, cells)) / len(cells)

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from hedgerow.errors import FileError
-from hedgerow.games.files.cells import Grid
+from hedgerow.games.files.cells import MISSING, SUMMARIES, Grid
 from hedgerow.games.files.numerals import looks_numeric
 
-SUMMARIES = {"total", "totals", "sum", "average", "row min", "column max"}
-FORMULA = re.compile(r"=[A-Z]*[\d(]")
-# What programs write for a missing number. These are never labels.
-MISSING = {"", "nan", "na", "n/a", "#n/a", "null", "inf", "-inf", "-", "?"}
+NOT_LABELS = MISSING | {"inf", "-inf", "?"}
+MARGINS = SUMMARIES | {"row min", "column max"}
+# In a workbook, a formula that was never calculated.
+UNCALCULATED = re.compile(r"=[A-Z]*[\d(]")
 
 
 class Layout(NamedTuple):
@@ -51,7 +51,7 @@ def find_layout(grid: Grid, header: bool | None, labels: bool | None) -> Layout:
     if not width:
         raise FileError("the table has no numbers")
     for names in (columns or [], rows or []):
-        if len(names) > 1 and names[-1].lower().rstrip(":") in SUMMARIES:
+        if len(names) > 1 and names[-1].lower().rstrip(":") in MARGINS:
             raise FileError(f"{names[-1]!r} looks like a total, not an action: remove or rename it")
     return Layout(top, int(left), width, rows, columns)
 
@@ -88,7 +88,7 @@ def _is_title(row: list[str], width: int, delimiter: str) -> bool:
 
 def _is_header(row: list[str], below: list[list[str]], in_workbook: bool) -> bool:
     corner, cells = row[0], row[1:] or row
-    words = [_is_word(cell) and not (in_workbook and FORMULA.match(cell)) for cell in cells]
+    words = [_is_word(cell) and not (in_workbook and UNCALCULATED.match(cell)) for cell in cells]
     if all(words) and not looks_numeric(corner):
         return True
     # A header of numbers shows itself by its corner: an empty one, or none at all.
@@ -107,7 +107,7 @@ def _has_labels(header: list[str] | None, body: list[list[str]]) -> bool:
 
 
 def _is_word(cell: str) -> bool:
-    return not looks_numeric(cell) and cell.lower() not in MISSING
+    return not looks_numeric(cell) and cell.lower() not in NOT_LABELS
 
 
 def _counts_up(cells: list[str], least: int = 2) -> bool:

@@ -60,11 +60,10 @@ def _first_fault(grid: Grid, layout: Layout, mark: str) -> FileError:
         for column, cell in enumerate(cells[left:], left):
             if parse_number(cell, mark) is None:
                 problem = f"holds {brief(cell)}, which is not a number" if cell else "is empty"
-                advice = (
-                    ": if the first row and column are names, set the options header and labels"
-                )
-                cornered = (row, column) == (top, 0)
-                return FileError(f"{grid.place(row, column)} {problem}{advice * cornered}")
+                if (row, column) == (top, 0):
+                    problem += ": if the first row and column are names, set the options header "
+                    problem += "and labels"
+                return FileError(f"{grid.place(row, column)} {problem}")
         if len(cells) < left + width:
             break
     count = f"the row has {len(cells) - left} payoffs where others have {width}"

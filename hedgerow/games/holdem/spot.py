@@ -216,7 +216,7 @@ class Holdem(Game):
         return f"pot {self.pot:,}, stack {self.stack:,}, {first:,} v {second:,} hands"
 
     def record(self) -> dict[str, Any]:
-        return {"kind": "holdem", **self.description}
+        return {"kind": self.kind, **self.description}
 
     @classmethod
     def restore(cls, record: dict[str, Any]) -> "Holdem":
