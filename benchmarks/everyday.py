@@ -7,13 +7,13 @@ from pathlib import Path
 
 import networkx as nx
 import numpy as np
-from measure import best, once, process, ratio, row, table
+from measure import HERE, best, once, process, ratio, row, table
 
 import hedgerow as hr
 from hedgerow.games.files.strategies import read_strategies
 
 PEAK = """
-import resource, sys, time, hedgerow as hr
+import measure, sys, time, hedgerow as hr
 hr.solve("kuhn", method="cfr+", gap=1)
 start = time.perf_counter()
 game = hr.load(sys.argv[1])
@@ -21,7 +21,7 @@ loaded = time.perf_counter()
 solution = hr.solve(game)
 assert solution.converged
 print(game.leaves, loaded - start, time.perf_counter() - loaded)
-print(resource.getrusage(0).ru_maxrss / 1e3, solution.gap / game.spread)
+print(measure.peak_bytes() / 1e6, solution.gap / game.spread)
 """
 
 
@@ -34,7 +34,8 @@ def games():
         "openspiel:liars_dice",
         "leduc(ranks=62)",
     ):
-        leaves, loading, solving, peak, gap = map(float, process("-c", PEAK, name).split())
+        printed = process("-c", PEAK, name, cwd=HERE)
+        leaves, loading, solving, peak, gap = map(float, printed.split())
         row(f"`{name}`", f"{leaves:,.0f}", loading, solving, f"{peak:,.0f} MB", f"{gap:.0e}")
 
 

@@ -5,18 +5,18 @@ from pathlib import Path
 
 import nashpy
 import numpy as np
-from measure import best, once, process, ratio, row, table
+from measure import HERE, best, once, process, ratio, row, table
 from scipy import sparse
 from scipy.optimize import linprog
 
 import hedgerow as hr
 
 MEMORY = """
-import resource, time, numpy as np, hedgerow as hr
+import measure, time, numpy as np, hedgerow as hr
 table = np.random.default_rng(0).uniform(-1, 1, (10_000, 10_000))
 start = time.perf_counter()
 assert hr.solve(table, gap=1e-4).converged
-print(time.perf_counter() - start, 1024 * resource.getrusage(0).ru_maxrss / table.nbytes)
+print(time.perf_counter() - start, measure.peak_bytes() / table.nbytes)
 """
 NASHPY = (
     "import nashpy, numpy; print(nashpy.Game(numpy.loadtxt('game.csv', "
@@ -133,7 +133,7 @@ def main(options):
         ours,
         ratio(theirs, ours),
     )
-    seconds, memory = map(float, process("-c", MEMORY).split())
+    seconds, memory = map(float, process("-c", MEMORY, cwd=HERE).split())
     row(
         "10,000 x 10,000 to 1e-4",
         "",

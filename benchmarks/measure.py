@@ -1,8 +1,12 @@
 """Timing, and printing tables."""
 
+import re
 import subprocess
 import sys
 import time
+from pathlib import Path
+
+HERE = Path(__file__).parent
 
 
 def once(function):
@@ -24,6 +28,11 @@ def process(*arguments, **options):
     """Run Python afresh, and return what it prints."""
     command = [sys.executable, *map(str, arguments)]
     return subprocess.run(command, capture_output=True, text=True, check=True, **options).stdout
+
+
+def peak_bytes():
+    """This process's most resident memory, on Linux. `getrusage` would count its parent's too."""
+    return 1024 * int(re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[1])
 
 
 def duration(seconds):

@@ -249,3 +249,17 @@ def test_one_huge_payoff_does_not_satisfy_the_oracles():
 
     solution = hr.solve(Table())
     assert solution.converged and abs(solution.value) + solution.gap < 1e-9
+
+
+def test_inspection_rules_out_many_like_paths_at_once():
+    game = hr.games.PathInspection(nx.grid_2d_graph(30, 30), (1, 1), (28, 28))
+    solution = hr.solve(game)
+    assert solution.value == pytest.approx(1 / 4) and solution.iterations < 100
+    with pytest.raises(hr.HedgerowError, match="not an edge"):
+        hr.best_response(game, {(0, 5): 1}, 0)
+
+
+@pytest.mark.parametrize("kind", [nx.MultiGraph, nx.MultiDiGraph])
+def test_parallel_edges_are_inspected_apart(kind):
+    graph = kind([(0, 1, {"sees": 0.5}), (0, 1, {"sees": 0.25}), (1, 1, {"sees": 1})])
+    assert hr.solve(hr.games.PathInspection(graph, 0, 1, "sees")).value == pytest.approx(1 / 6)

@@ -17,7 +17,7 @@ from hedgerow.games.sequence_form import SequenceGame
 # A linear program counts as quick, or as not worth iterating first, under these estimated seconds.
 QUICK, INSTANT = 5.0, 0.004
 # The gap falls slowly at first, so its rate is not judged before about this many iterations.
-TRIAL = 1000
+TRIAL = {"matrix": 120, "tree": 1000}
 # Up to this many payoffs, fractions take at most a minute or two, and stand in where floats fail.
 FRACTIONS_LIMIT = 10_000
 
@@ -100,7 +100,7 @@ def _race(game: SequenceGame, goal: Goal, cost: float) -> Solution:
         solver = Solver(game)
     # The program's cost, in iterations. What they find spares a tree about half of it.
     budget = cost / solver.engine.pace / (2 if game.kind == "tree" else 1)
-    stop = math.ceil(min(max(TRIAL, budget / 8), budget / 2))
+    stop = math.ceil(min(max(TRIAL[game.kind], budget / 16), budget / 2))
     while True:
         solution = solver.pursue(goal, stop)
         if solution.converged or solver.iterations < stop:

@@ -1,13 +1,15 @@
 """An inspection game on a graph."""
 
 from collections import Counter
-from itertools import pairwise
 from typing import Any
 
 import networkx as nx
+import numpy as np
+from scipy.sparse import csr_array
+from scipy.sparse.csgraph import dijkstra
 
-from hedgerow.errors import GameError, brief
-from hedgerow.games.oracle import Mix, OracleGame
+from hedgerow.errors import GameError, StrategyError, brief
+from hedgerow.games.oracle import Mix, Mixture, OracleGame
 
 
 class PathInspection(OracleGame):
@@ -34,20 +36,24 @@ class PathInspection(OracleGame):
             raise GameError(
                 f"there is no path from {brief(source)} to another node {brief(target)}"
             )
-        self.source, self.target = source, target
-        self.detection: dict[Any, float] = {}
-        # For each step between two nodes, the edges that make it.
-        self.steps = nx.DiGraph()
-        for edge in graph.edges:
-            chance = graph.edges[edge].get(detection) if isinstance(detection, str) else detection
-            if isinstance(chance, str) or chance is None or not 0 <= chance <= 1:
-                raise GameError(
-                    f"detection on edge {brief(edge)} must be from 0 to 1, not {brief(chance)}"
-                )
-            self.detection[edge] = float(chance)
-            for step in [edge[:2]] if graph.is_directed() else [edge[:2], edge[1::-1]]:
-                self.steps.add_edge(*step)
-                self.steps.edges[step].setdefault("edges", []).append(edge)
+        self.detection = {edge: _detection(graph, edge, detection) for edge in graph.edges}
+        self._edges = list(self.detection)
+        self._numbers = {edge: number for number, edge in enumerate(self._edges)}
+        nodes = {node: number for number, node in enumerate(graph)}
+        self._size, self._source, self._target = len(nodes), nodes[source], nodes[target]
+        arcs = [(nodes[edge[0]], nodes[edge[1]], at) for at, edge in enumerate(self._edges)]
+        arcs += [] if graph.is_directed() else [(head, tail, at) for tail, head, at in arcs]
+        tails, heads, self._edge = np.array(arcs).T
+        # Each way to step along an edge, as one number for its two ends.
+        self._step = tails * self._size + heads
+
+    def strategy(self, player: int, given: Any = None) -> Mixture:
+        mixture = super().strategy(player, given)
+        for action in mixture:
+            for edge in action if player and isinstance(action, tuple) else [action]:
+                if edge not in self.detection:
+                    raise StrategyError(f"{brief(edge)} is not an edge, as the graph lists them")
+        return mixture
 
     def start(self) -> tuple[Any, Any]:
         path = self.best_column({})
@@ -63,11 +69,32 @@ class PathInspection(OracleGame):
         return max(caught, key=caught.get)
 
     def best_column(self, rows: Mix) -> tuple[Any, ...]:
-        def risk(edge: Any) -> float:
-            return rows.get(edge, 0.0) * self.detection[edge]
+        """Most paths tie at no risk. Noise at the level of rounding picks one unlike the last.
 
-        def least(start: Any, end: Any, step: dict[str, Any]) -> float:
-            return min(map(risk, step["edges"]))
+        Paths that shared most of their edges would have to be ruled out one edge at a time.
+        """
+        inspected = [self._numbers[edge] for edge in rows]
+        risk = np.zeros(len(self._edges))
+        risk[inspected] = [chance * self.detection[edge] for edge, chance in rows.items()]
+        noise = np.random.default_rng([0, *inspected]).random(len(risk))
+        lengths = (risk + (noise + 1e-3) * 1e-15 * (risk.max() or 1.0))[self._edge]
 
-        nodes = nx.dijkstra_path(self.steps, self.source, self.target, least)
-        return tuple(min(self.steps.edges[step]["edges"], key=risk) for step in pairwise(nodes))
+        # Of parallel edges, only the shortest can be taken.
+        order = np.lexsort((lengths, self._step))
+        steps, first = np.unique(self._step[order], return_index=True)
+        arcs, shape = order[first], (self._size, self._size)
+        table = csr_array((lengths[arcs], np.divmod(steps, self._size)), shape=shape)
+        previous = dijkstra(table, indices=self._source, return_predecessors=True)[1].tolist()
+        node, taken = self._target, []
+        while node != self._source:
+            taken.append(previous[node] * self._size + node)
+            node = previous[node]
+        path = self._edge[arcs[np.searchsorted(steps, taken[::-1])]]
+        return tuple(self._edges[number] for number in path)
+
+
+def _detection(graph: Any, edge: Any, given: float | str) -> float:
+    chance = graph.edges[edge].get(given) if isinstance(given, str) else given
+    if isinstance(chance, str) or chance is None or not 0 <= chance <= 1:
+        raise GameError(f"detection on edge {brief(edge)} must be from 0 to 1, not {brief(chance)}")
+    return float(chance)

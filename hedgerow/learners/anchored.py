@@ -49,9 +49,11 @@ def observe(memory: Vector, regret: Vector, strategy: Vector, step: Any) -> None
 
 @kernel(inline=True, fast=True)
 def decide(memory: Vector, strategy: Vector, step: Any) -> None:
+    total = 0.0
     for action in range(len(strategy)):
-        strategy[action] = max(memory[action], 0.0)
-    normalise(strategy)
+        strategy[action] = weight = max(memory[action], 0.0)
+        total += weight
+    normalise(strategy, total)
 
 
 RULES = (Rule("anchored", observe, decide, schedule, (2.3, 5.0, 3.5), slots=2, averaging=4.5),)

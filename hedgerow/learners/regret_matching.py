@@ -48,11 +48,8 @@ def accumulate(memory: Vector, regret: Vector, keep_positive: float, keep_negati
 
 
 @kernel(inline=True, fast=True)
-def normalise(weights: Vector) -> None:
-    """Make the weights sum to 1, evenly if there are none."""
-    total = 0.0
-    for action in range(len(weights)):
-        total += weights[action]
+def normalise(weights: Vector, total: Any) -> None:
+    """Make weights that sum to `total` sum to 1, evenly if there are none."""
     scale = where(total > TINY, 1.0 / total, 0.0)
     uniform = where(total > TINY, 0.0, 1.0 / len(weights))
     for action in range(len(weights)):
@@ -73,13 +70,14 @@ def observe(memory: Vector, regret: Vector, strategy: Vector, step: Any) -> None
 @kernel(inline=True, fast=True)
 def decide(memory: Vector, strategy: Vector, step: Any) -> None:
     keep_positive, _, prediction = step
-    actions = len(strategy)
+    actions, total = len(strategy), 0.0
     for action in range(actions):
         weight = max(memory[action], 0.0)
         if len(memory) > actions:
             weight = max(weight * keep_positive + prediction * memory[actions + action], 0.0)
         strategy[action] = weight
-    normalise(strategy)
+        total += weight
+    normalise(strategy, total)
 
 
 def discounted(

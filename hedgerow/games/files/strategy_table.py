@@ -65,9 +65,9 @@ def _bare(grid: Grid, labelled: bool) -> dict[Any, Any]:
     return {None: chances}
 
 
-def _probability(grid: Grid, row: int, column: int, mark: str) -> Any:
+def _probability(grid: Grid, row: int, column: int, mark: str) -> float:
     number = parse_number(grid.cell(row, column), mark)
-    if number is None:
+    if number is None or abs(number) > 1e300:
         text = brief(grid.cell(row, column))
         raise FileError(f"{grid.place(row, column)} holds {text}, which is not a probability")
-    return number
+    return float(number)
