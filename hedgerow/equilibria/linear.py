@@ -83,7 +83,7 @@ def _matrix_attempts(game: MatrixGame, goal: Goal, start: Any) -> Iterator[Any]:
         from hedgerow.equilibria.supports import on_likely_actions
 
         if not start:
-            yield (start := _approximate(game, goal, 2e-5, 200))
+            yield (start := _approximate(game, goal, 2e-5, 500))
         yield from on_likely_actions(game, goal, start)
     yield from around_outliers(game, lambda tamed: solve_linear(tamed, goal)[0])
 
