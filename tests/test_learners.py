@@ -21,6 +21,7 @@ from hedgerow.learners import (
     Hedge,
     check_learner,
 )
+from hedgerow.learners.state import CHUNK
 
 
 def maker(kind, **fixed):
@@ -84,6 +85,18 @@ def test_one_call_equals_many(name):
     with pytest.raises(hr.HedgerowError, match=r"action 2 in row 1 is NaN"):
         whole.update_many([table[0], [*table[1, :2], np.nan, table[1, 3]]])
     assert whole.rounds == 60 and (whole.strategy == before.strategy).all()
+
+
+def test_a_bad_loss_after_millions_of_good_ones_changes_nothing():
+    table = np.random.default_rng(0).random((2 * CHUNK // 1000 + 7, 1000))
+    learner = Hedge(1000, rate=0.01)
+    assert len(learner.update_many(table)) == learner.rounds == len(table)
+    before = learner.strategy
+    assert np.allclose(before, softmax(-0.01 * table.sum(axis=0)), rtol=1e-9, atol=0)
+    table[-1, 5] = 2
+    with pytest.raises(hr.HedgerowError, match=f"action 5 in row {len(table) - 1} is 2.0"):
+        learner.update_many(table)
+    assert learner.rounds == len(table) and (learner.strategy == before).all()
 
 
 def test_hedge_is_a_softmax():

@@ -171,6 +171,16 @@ def where(typing: Any, condition: Any, yes: Any, no: Any) -> Any:
 
 
 @intrinsic
+def larger(typing: Any, first: Any, second: Any) -> Any:
+    """`max` of two values of one type. A loop that keeps its largest this way vectorises."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return _call(builder, "maxnum", *values)
+
+    return first(first, first), generate
+
+
+@intrinsic
 def anywhere(typing: Any, condition: Any) -> Any:
     """Whether a comparison holds in any lane."""
 

@@ -6,7 +6,7 @@ from typing import Any
 from hedgerow.compiled.kernel import kernel
 from hedgerow.compiled.lanes import exp, where
 from hedgerow.learners.builtin import CompiledLearner
-from hedgerow.learners.hedge import softmax
+from hedgerow.learners.hedge import largest, softmax
 from hedgerow.learners.rule import Rule, Vector
 from hedgerow.learners.state import MEMORY, part
 
@@ -22,12 +22,10 @@ def rate(memory: Vector, actions: int) -> Any:
 def observe(memory: Vector, regret: Vector, strategy: Vector, step: Any) -> None:
     """The gap is the rise in the soft maximum of the regrets, ln(sum(exp(rate * R))) / rate."""
     actions = len(regret)
-    before, after, likeliest = memory[0], memory[0] + regret[0], strategy[0]
+    before, likeliest = largest(memory, actions), largest(strategy, actions)
     for action in range(actions):
-        before, likeliest = max(before, memory[action]), max(likeliest, strategy[action])
         memory[action] += regret[action]
-        after = max(after, memory[action])
-    eta, total = rate(memory, actions), 0.0
+    after, eta, total = largest(memory, actions), rate(memory, actions), 0.0
     for action in range(actions):
         total += exp(eta * (memory[action] - after))
     # The same sum before the round was 1 / likeliest.

@@ -28,9 +28,6 @@ from hedgerow.learners.state import (
     step,
 )
 
-# How many losses one compiled call takes before Ctrl-C gets its chance.
-CHUNK = 5_000_000
-
 
 @kernel
 def begin(state: np.ndarray) -> None:
@@ -84,18 +81,16 @@ class CompiledLearner(Learner):
         return self._feed(losses[None])[0]
 
     def _play(self, table: np.ndarray) -> np.ndarray:
-        if self.history is not None:
-            return super()._play(table)
-        if table.size <= CHUNK:
-            return self._feed(table)
-        self._check(table)
-        rows = max(CHUNK // self.n, 1)
-        chunks = (table[at : at + rows] for at in range(0, len(table), rows))
-        return np.concatenate([self._feed(chunk) for chunk in chunks])
+        return self._feed(table) if self.history is None else super()._play(table)
 
     def _feed(self, table: np.ndarray) -> np.ndarray:
-        suffered = np.empty(len(table))
-        if not self.kernel(feed)(self.state, table, *self._limits, suffered):
+        """Undoing the rounds before a bad loss spares a large table a second trip from memory."""
+        before = self.state.copy() if len(table) > 1 else self.state
+        suffered, row = np.empty(len(table)), 0
+        while 0 <= row < len(table):
+            row = self.kernel(feed)(self.state, table, row, *self._limits, suffered)
+        if row < 0:
+            self.state[:] = before
             self._check(table)
         return suffered
 

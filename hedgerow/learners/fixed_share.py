@@ -9,7 +9,7 @@ from hedgerow.compiled.kernel import kernel
 from hedgerow.compiled.lanes import exp, where
 from hedgerow.errors import whole
 from hedgerow.learners.builtin import CompiledLearner
-from hedgerow.learners.hedge import hedge
+from hedgerow.learners.hedge import hedge, largest
 from hedgerow.learners.learner import MAX_ACTIONS
 from hedgerow.learners.rule import SLOTS, Rule, Vector
 from hedgerow.learners.state import HEADER, LOSS, MEMORY, follow_rule, part
@@ -25,9 +25,7 @@ def schedule(parameters: np.ndarray, t: int) -> tuple[float, float]:
 def observe(memory: Vector, regret: Vector, strategy: Vector, step: Any) -> None:
     """Slot 0 is the weights themselves. The share keeps every one of them from underflow."""
     rate, share = step
-    best, total = regret[0], 0.0
-    for action in range(len(regret)):
-        best = max(best, regret[action])
+    best, total = largest(regret, len(regret)), 0.0
     for action in range(len(regret)):
         memory[action] = weight = strategy[action] * exp(rate * (regret[action] - best))
         total += weight

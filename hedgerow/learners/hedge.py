@@ -6,19 +6,25 @@ from typing import Any
 import numpy as np
 
 from hedgerow.compiled.kernel import kernel
-from hedgerow.compiled.lanes import exp
+from hedgerow.compiled.lanes import exp, larger
 from hedgerow.learners.builtin import CompiledLearner
 from hedgerow.learners.rule import Rule, Vector
+
+
+@kernel(inline=True, fast=True)
+def largest(values: Vector, count: int) -> Any:
+    """The largest of the first `count` values."""
+    best = values[0]
+    for index in range(count):
+        best = larger(best, values[index])
+    return best
 
 
 @kernel(inline=True, fast=True)
 def softmax(scores: Vector, rate: Any, strategy: Vector) -> None:
     """strategy = exp(rate * scores), normalised. Subtracting the best score avoids overflow."""
     actions = len(strategy)
-    best = scores[0]
-    for action in range(actions):
-        best = max(best, scores[action])
-    total = 0.0
+    best, total = largest(scores, actions), 0.0
     for action in range(actions):
         weight = exp(rate * (scores[action] - best))
         strategy[action] = weight

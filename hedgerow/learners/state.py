@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from hedgerow.compiled.kernel import kernel
+from hedgerow.compiled.rows import aligned
 from hedgerow.errors import HedgerowError
 from hedgerow.learners.rule import SLOTS, decide, learn, schedule
 
@@ -17,6 +18,8 @@ SIZE, ROUNDS, LOSS, LOW, WIDTH, TALLY, STREAM, PARAMETERS, HEADER = 0, 1, 2, 3, 
 # The rows: what is played this round, the strategy (which a bandit draws that from), each action's
 # total loss, this round's losses, scratch, and then as many as the learner's memory needs.
 PLAYED, STRATEGY, TOTALS, LOSSES, SCRATCH, MEMORY = range(6)
+# How many losses one compiled call takes before Ctrl-C gets its chance.
+CHUNK = 5_000_000
 
 
 @kernel(slices=True)
@@ -66,27 +69,27 @@ def see_all(state: np.ndarray, losses: np.ndarray) -> float:
 
 @kernel
 def feed(
-    state: np.ndarray, table: np.ndarray, low: float, high: float, suffered: np.ndarray
-) -> bool:
-    """Play a round for each row of losses in the user's units, unless any is out of range."""
-    fine = True
-    for row in range(len(table)):
-        for action in range(table.shape[1]):
-            fine &= (table[row, action] >= low) & (table[row, action] <= high)
-    if fine:
-        losses, origin, scale = part(state, LOSSES), state[LOW], 1 / state[WIDTH]
-        for row in range(len(table)):
-            for action in range(len(losses)):
-                losses[action] = (table[row, action] - origin) * scale
-            suffered[row] = origin + state[WIDTH] * step(state, losses)
-    return fine
+    state: np.ndarray, table: np.ndarray, start: int, low: float, high: float, suffered: np.ndarray
+) -> int:
+    """Play a chunk of rows, in the user's units. Returns the next row, or -1 at a bad one."""
+    losses, origin, scale = part(state, LOSSES), state[LOW], 1 / state[WIDTH]
+    stop = min(len(table), start + CHUNK // len(losses) + 1)
+    for row in range(start, stop):
+        given, fine = table[row], True
+        for action in range(len(losses)):
+            fine &= (given[action] >= low) & (given[action] <= high)
+            losses[action] = (given[action] - origin) * scale
+        if not fine:
+            return -1
+        suffered[row] = origin + state[WIDTH] * step(state, losses)
+    return stop
 
 
 def new_state(n: int, memory: int, loss_range: tuple[float, float], parameters: Any) -> np.ndarray:
     """A state that plays uniformly, with `memory` rows of zeros."""
     if len(parameters) > HEADER - PARAMETERS:
         raise HedgerowError(f"a stand-alone rule may have up to {HEADER - PARAMETERS} parameters")
-    state = np.zeros(HEADER + (MEMORY + memory) * n)
+    state = aligned(HEADER + (MEMORY + memory) * n, np.float64)
     state[[SIZE, LOW, WIDTH]] = n, loss_range[0], loss_range[1] - loss_range[0]
     state[PARAMETERS:HEADER][: len(parameters)] = parameters
     part.function(state, STRATEGY)[:] = 1 / n
