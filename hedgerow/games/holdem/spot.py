@@ -24,6 +24,9 @@ from hedgerow.games.holdem.walk import VALUES, Tree
 from hedgerow.games.holdem.workspace import Plan, Workspace, plan_walks
 from hedgerow.games.memory import available_memory
 
+# A thread repays the cost of waking it once it has this many numbers of strategy to walk.
+THREAD_SHARE = 150_000
+
 
 class Holdem(Game):
     """Heads-up no-limit hold'em from a flop, turn or river, with no abstraction of the cards.
@@ -143,6 +146,8 @@ class Holdem(Game):
     def plan(self) -> Plan:
         """How walks are laid out and shared among the threads."""
         threads = thread_count(self.threads)
+        if self.threads is None:
+            threads = min(threads, max(1, int(self.route.start[-1].sum()) // THREAD_SHARE))
         if threads not in self._plans:
             self._plans[threads] = plan_walks(self.tree, threads)
         return self._plans[threads]
