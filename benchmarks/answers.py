@@ -59,17 +59,25 @@ class Run(NamedTuple):
 
 def timed(game, gap, method, limit):
     seconds, solution = once(lambda: hr.solve(game, gap, method, seconds=limit))
-    if not solution.converged:
-        return Run(inf, solution.iterations)
-    if seconds < 1:
-        seconds = min(seconds, best(lambda: hr.solve(game, gap, method), 0.1))
-    return Run(seconds, solution.iterations)
+    return Run(seconds if solution.converged else inf, solution.iterations)
+
+
+def race(game, gap):
+    """Each method's best run. They take turns, so that a slow spell slows them all."""
+    runs = {"auto": timed(game, gap, "auto", 60)}
+    limit = 1.2 * runs["auto"].seconds + 0.01
+    runs |= {rule: timed(game, gap, rule, limit) for rule in RULES}
+    for _ in range(6 if limit < 1 else 1):
+        for method, run in runs.items():
+            again = timed(game, gap, method, limit)
+            runs[method] = min(run, again, key=lambda run: (run.seconds, -run.iterations))
+    return runs
 
 
 def compare(game, gap, program, highs, step):
     """A row's cells, given our linear program's time, HiGHS's, and noregret's iteration."""
-    ours = timed(game, gap, "auto", 60).seconds
-    runs = {rule: timed(game, gap, rule, 1.2 * ours + 0.01) for rule in RULES}
+    runs = race(game, gap)
+    ours = runs.pop("auto").seconds
     quickest, method = min((program, "lp"), *((run.seconds, rule) for rule, run in runs.items()))
     single = (f"`{method}`", ratio(ours, quickest)) if quickest < inf else ("none", "under 1x")
 
@@ -90,6 +98,10 @@ def main(options):
         hr.solve(game, iterations=1)
         highs, solved = once(lambda game=game: solve_by_highs(game, Goal(seconds=HIGHS_LIMIT)))
         program = timed(game, None, "lp", HIGHS_LIMIT).seconds
+        if program < 1:
+            program = best(lambda game=game: hr.solve(game, method="lp"), 0.1)
+        if highs < 1:
+            highs = best(lambda game=game: solve_by_highs(game, Goal()), 0.1)
         times = program, highs if solved else inf, peers.noregret(name)
         for share in (1e-3, 1e-6):
             cells = compare(game, share * game.spread, *times)
