@@ -10,7 +10,7 @@ from hedgerow.compiled.lanes import anywhere, where
 from hedgerow.compiled.random import uniform
 from hedgerow.errors import proportion, unknown
 from hedgerow.learners.builtin import CompiledLearner
-from hedgerow.learners.hedge import hedge, observe, schedule
+from hedgerow.learners.hedge import hedge, largest, observe, schedule
 from hedgerow.learners.rule import Rule, Vector
 from hedgerow.learners.state import MEMORY, PARAMETERS, STRATEGY, STREAM, TOTALS, part
 
@@ -45,9 +45,7 @@ class FollowTheLeader(CompiledLearner):
 @kernel(inline=True, fast=True)
 def project(memory: Vector, strategy: Vector, rate: float) -> None:
     """The nearest distribution to rate * regret: raise a floor until what is above it sums to 1."""
-    best = memory[0]
-    for action in range(len(strategy)):
-        best = max(best, memory[action])
+    best = largest(memory, len(strategy))
     for action in range(len(strategy)):
         strategy[action] = rate * (memory[action] - best)
     floor = 0.0 * best - 1.0
