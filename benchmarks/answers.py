@@ -64,12 +64,13 @@ def timed(game, gap, method, limit):
 
 def race(game, gap):
     """Each method's best run. They take turns, so that a slow spell slows them all."""
-    runs = {"auto": timed(game, gap, "auto", 60)}
+    # `auto` has no limit, since a tight one would keep it from turning to the linear program.
+    runs = {"auto": timed(game, gap, "auto", None)}
     limit = 1.2 * runs["auto"].seconds + 0.01
     runs |= {rule: timed(game, gap, rule, limit) for rule in RULES}
     for _ in range(6 if limit < 1 else 1):
         for method, run in runs.items():
-            again = timed(game, gap, method, limit)
+            again = timed(game, gap, method, None if method == "auto" else limit)
             runs[method] = min(run, again, key=lambda run: (run.seconds, -run.iterations))
     return runs
 
