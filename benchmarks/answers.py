@@ -8,7 +8,7 @@ from measure import best, duration, once, ratio, row, table
 
 import hedgerow as hr
 from hedgerow.equilibria.goal import Goal
-from hedgerow.equilibria.highs import solve_by_highs
+from hedgerow.equilibria.programs.highs import solve_by_highs
 
 RULES = ("cfr+", "dcfr", "dcfr+", "pcfr+", "pdcfr+", "apdcfr+", "anchored")
 NOREGRET_RULES = ("cfr+", "dcfr", "pcfr+")

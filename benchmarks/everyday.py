@@ -10,7 +10,7 @@ import numpy as np
 from measure import HERE, best, once, process, ratio, row, table
 
 import hedgerow as hr
-from hedgerow.games.files.strategies import read_strategies
+from hedgerow.games.formats.strategies import read_strategies
 
 PEAK = """
 import measure, sys, time, hedgerow as hr

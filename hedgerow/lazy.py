@@ -1,29 +1,31 @@
-"""Exports that load on first use, so that importing a package costs nothing."""
+"""Calls that are bound by name, on first use.
 
-import sys
+A registry names its entries so, and listing them loads no heavy library. And a result can offer
+what a higher layer does for it, such as `plot`, without importing that layer.
+"""
+
 from collections.abc import Callable
-from importlib import import_module
-from typing import Any
+from functools import wraps
+from pkgutil import resolve_name
+from typing import ParamSpec, TypeVar
+
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+
+# Which function does the work of each method that is `handed_on`. The package's root fills it.
+PROVIDERS: dict[str, str] = {}
 
 
-def exports(
-    package: str, modules: dict[str, str]
-) -> tuple[Callable[[str], Any], Callable[[], list[str]], list[str]]:
-    """A package's `__getattr__`, `__dir__` and `__all__`.
+def find(name: str):  # type: ignore[no-untyped-def]  # Its caller says what it expects.
+    """The object named as "module:attribute" within Hedgerow."""
+    return resolve_name(f"hedgerow.{name}")
 
-    `modules` maps each submodule to the names it exports, separated by spaces. An empty string
-    exports the submodule itself.
-    """
-    homes = {
-        name: module for module, names in modules.items() for name in names.split() or [module]
-    }
 
-    def find(name: str) -> Any:
-        if name not in homes:
-            raise AttributeError(f"module {package!r} has no attribute {name!r}")
-        module = import_module(f"{package}.{homes[name]}")
-        found = getattr(module, name) if modules[homes[name]] else module
-        setattr(sys.modules[package], name, found)
-        return found
+def handed_on(method: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+    """Decorator: the method has a signature and a docstring, and `PROVIDERS` names its body."""
 
-    return find, lambda: sorted(homes), sorted(homes)
+    @wraps(method)
+    def call(*arguments: Arguments.args, **options: Arguments.kwargs) -> Result:
+        return find(PROVIDERS[method.__qualname__])(*arguments, **options)
+
+    return call

@@ -11,8 +11,8 @@ import typer
 import hedgerow
 from hedgerow.cli import batch, check, forecast, games, minimax, play, report, solve
 from hedgerow.cli.output import BAD_INPUT, INTERRUPTED, tell
-from hedgerow.compiled.threads import APART
 from hedgerow.errors import HedgerowError
+from hedgerow.runtime.threads import APART
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 for command in (

@@ -56,8 +56,8 @@ def batch(
     as_json: options.Json = False,
 ) -> int:
     """Solve many games, and gather them into one table."""
-    from hedgerow.equilibria.batch import solve_each
-    from hedgerow.games.files.delimited import write_csv
+    from hedgerow.equilibria.batch.jobs import solve_each
+    from hedgerow.files.delimited import write_csv
 
     axes = options.once_each("--sweep", map(_parse_sweep, sweep or ()))
     if flops:
@@ -116,7 +116,7 @@ def _parse_sweep(text: str) -> tuple[str, Any]:
 
 
 def _boards(flops: str) -> list[str]:
-    from hedgerow.games.files.disk import naming, read_text
+    from hedgerow.files.disk import naming, read_text
     from hedgerow.games.sources import is_path
 
     is_file = is_path(flops) or Path(flops[:200]).is_file()
@@ -136,7 +136,7 @@ def _varied(source: str, changes: dict[str, Any]) -> tuple[str, Any]:
     if not changes:
         return source, source
     if source.lower().endswith(".toml"):
-        from hedgerow.games.files.spots import read_spot
+        from hedgerow.games.formats.spots import read_spot
 
         return f"{source} ({_listed(changes, ', ')})", partial(read_spot, source, **changes)
     if "board" in changes or is_path(source) or source.startswith("openspiel:"):

@@ -26,7 +26,7 @@ def check(
 ) -> None:
     """How exploitable a strategy of yours is, and the best reply to it."""
     import hedgerow as hr
-    from hedgerow.games.files.strategies import as_dicts
+    from hedgerow.games.formats.strategies import as_dicts
 
     reading = options.given(header=header, labels=labels, decimal=decimal, sheet=sheet)
     game = hr.load(source, max_nodes=max_nodes, **reading)
@@ -47,7 +47,7 @@ def check(
 
 def _read(game: Any, path: str, player: int | None) -> dict[int, Any]:
     import hedgerow as hr
-    from hedgerow.games.files.strategies import read_strategies
+    from hedgerow.games.formats.strategies import read_strategies
 
     if not zipfile.is_zipfile(path) or path.lower().endswith(".xlsx"):
         return read_strategies(game, path, player)

@@ -47,8 +47,8 @@ def forecast(
     as_json: options.Json = False,
 ) -> None:
     """Combine several forecasts into a better one."""
-    from hedgerow.applications.forecast_file import read_forecasts
-    from hedgerow.applications.forecasts import combine_forecasts
+    from hedgerow.applications.forecasting.forecast_file import read_forecasts
+    from hedgerow.applications.forecasting.forecasts import combine_forecasts
 
     check_outputs([file], out, plot)
     check_ending(out, ".csv")
@@ -72,7 +72,7 @@ def forecast(
 
 
 def _write_rows(path: str, result: Any, index: dict[str, list[str]]) -> None:
-    from hedgerow.games.files.delimited import write_csv
+    from hedgerow.files.delimited import write_csv
 
     header = [*index, "prediction", "actual", *(f"weight of {name}" for name in result.names)]
     numbers = [column.tolist() for column in (result.predictions, result.actual, *result.weights.T)]
@@ -82,7 +82,7 @@ def _write_rows(path: str, result: Any, index: dict[str, list[str]]) -> None:
 def _write_plot(path: str, result: Any) -> None:
     from matplotlib.figure import Figure
 
-    from hedgerow.games.files.disk import replacing
+    from hedgerow.files.disk import replacing
 
     figure = Figure(layout="constrained")
     result.plot(figure.subplots())

@@ -22,7 +22,7 @@ def minimax(
 ) -> None:
     """Prove the minimax theorem for a matrix game, by play."""
     import hedgerow as hr
-    from hedgerow.games.files.strategies import as_dicts
+    from hedgerow.games.formats.strategies import as_dicts
     from hedgerow.reports.terminal import ROWS, labelled, show_strategies, title
 
     check_outputs([source], out, report)

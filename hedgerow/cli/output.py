@@ -34,7 +34,7 @@ def show_json(result: Any) -> None:
 
 def check_outputs(inputs: list[Any], *outputs: str | None) -> None:
     """Refuse, before any work, an output that cannot be written or that is a file in use."""
-    from hedgerow.games.files.disk import check_writable
+    from hedgerow.files.disk import check_writable
 
     taken = [os.path.realpath(path) for path in inputs if os.path.exists(path)]
     for path in filter(None, outputs):
@@ -53,7 +53,7 @@ def check_ending(path: str | None, *endings: str) -> None:
 @contextmanager
 def announcing_compilation() -> Iterator[None]:
     """Say once that the wait is for the compiler."""
-    from hedgerow.compiled.kernel import compile_listeners
+    from hedgerow.runtime.kernel import compile_listeners
 
     def announce() -> None:
         compile_listeners.clear()

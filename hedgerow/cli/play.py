@@ -24,7 +24,7 @@ def play(
 ) -> None:
     """Play against the equilibrium, and see what each mistake costs."""
     import hedgerow as hr
-    from hedgerow.equilibria.sparring import Sparring
+    from hedgerow.equilibria.matches.sparring import Sparring
     from hedgerow.reports.wording import printable
 
     game = hr.load(source)

@@ -70,9 +70,9 @@ def solve(
 ) -> int:
     """Find an equilibrium, with bounds that prove it."""
     import hedgerow as hr
+    from hedgerow.equilibria.dispatch import load_for, pursue
     from hedgerow.equilibria.goal import Goal
     from hedgerow.equilibria.solution import Interrupted
-    from hedgerow.equilibria.solving import load_for, pursue
     from hedgerow.games.sources import resolve
 
     check_outputs([source], out, report, checkpoint)
@@ -117,7 +117,7 @@ def _check_before_solving(game: Any, line: str, ranges: bool, quiet: bool) -> No
     if ranges and game.kind != "matrix":
         raise HedgerowError("--ranges is for matrix games")
     if game.kind == "holdem":
-        from hedgerow.games.holdem.lines import follow_to_decision
+        from hedgerow.games.poker.lines import follow_to_decision
 
         if line:
             follow_to_decision(game, line)
@@ -144,7 +144,7 @@ def _print(solution: Any, ranges: bool, everything: bool, line: str) -> None:
 
 
 def _print_json(solution: Any, ranges: bool, everything: bool, line: str) -> None:
-    from hedgerow.games.files.strategies import as_dicts
+    from hedgerow.games.formats.strategies import as_dicts
 
     game, result = solution.game, solution.summary()
     if game.kind == "holdem":
@@ -171,7 +171,7 @@ def _parse_lock(text: str) -> tuple[str, dict[str, Any]]:
             f'cannot read the lock {brief(text)}: write, say, "K=bet" or "K=bet:0.3,check:0.7"'
         )
     parts = [part.rpartition(":") if ":" in part else (part, "", "1") for part in mix.split(",")]
-    from hedgerow.games.files.numerals import parse_number
+    from hedgerow.files.numerals import parse_number
 
     chances = {action.strip(): parse_number(chance) for action, _, chance in parts}
     if None in chances.values():

@@ -10,9 +10,9 @@ from typing import Any
 
 from hedgerow.equilibria.certificate import Certificate, bounds
 from hedgerow.equilibria.goal import Goal
-from hedgerow.equilibria.linear import estimated_seconds, improvements, tolerance
+from hedgerow.equilibria.programs.cascade import estimated_seconds, improvements, tolerance
 from hedgerow.equilibria.solution import Interrupted, Solution, check, conclude
-from hedgerow.games.sequence_form import SequenceGame
+from hedgerow.games.sequence.form import SequenceGame
 
 # A linear program counts as quick, or as not worth iterating first, under these estimated seconds.
 QUICK, INSTANT = 5.0, 0.004
@@ -46,7 +46,7 @@ def by_program(game: SequenceGame, goal: Goal, earlier: Solution | None = None) 
 
 def by_fractions(game: SequenceGame, goal: Goal, earlier: Solution | None = None) -> Solution:
     """The method "exact". `earlier` is the linear program's answer."""
-    from hedgerow.equilibria.exact import check_fits, solve_exactly
+    from hedgerow.equilibria.programs.exact import check_fits, solve_exactly
 
     check_fits(game)
     target = goal.gap or 0.0
@@ -71,7 +71,7 @@ def automatically(game: SequenceGame, goal: Goal) -> Solution:
     else:
         solution = _race(game, goal, cost)
     if solution.method == "lp" and goal.remaining > 0 and not _floats_suffice(solution, goal):
-        from hedgerow.equilibria.exact import fits
+        from hedgerow.equilibria.programs.exact import fits
 
         if fits(game) and game.entries <= FRACTIONS_LIMIT:
             return by_fractions(game, goal, solution)
@@ -95,7 +95,7 @@ def _programmed(
 def _race(game: SequenceGame, goal: Goal, cost: float) -> Solution:
     """Iterate for as long as that promises to be quicker than a program of this `cost`."""
     with goal.paused():
-        from hedgerow.equilibria.solver import Solver, growth_needed
+        from hedgerow.equilibria.iterative.solver import Solver, growth_needed
 
         solver = Solver(game)
     # The program's cost, in iterations. What they find spares a tree about half of it.

@@ -1,15 +1,13 @@
-"""What a run aims for, when it must stop, and how it hears Ctrl-C."""
+"""What a run aims for, and when it must stop."""
 
 import math
-import signal
-import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
 
-from hedgerow.compiled.kernel import clock
 from hedgerow.errors import HedgerowError, positive, whole
+from hedgerow.runtime.kernel import clock
 
 
 @dataclass
@@ -58,18 +56,3 @@ class Goal:
         start = clock()
         yield
         self.started += clock() - start
-
-
-@contextmanager
-def held_interrupt() -> Iterator[list[int]]:
-    """Note Ctrl-C in the list given, without raising it, so that no iteration is left half done."""
-    heard: list[int] = []
-    main = threading.current_thread() is threading.main_thread()
-    if not main or signal.getsignal(signal.SIGINT) is not signal.default_int_handler:
-        yield heard
-        return
-    signal.signal(signal.SIGINT, lambda number, frame: heard.append(number))
-    try:
-        yield heard
-    finally:
-        signal.signal(signal.SIGINT, signal.default_int_handler)

@@ -3,9 +3,9 @@
 from typing import Any
 
 from hedgerow.equilibria.auto import DIRECT
-from hedgerow.equilibria.engine import Engine
+from hedgerow.equilibria.iterative.engine import Engine
 from hedgerow.errors import HedgerowError, unknown
-from hedgerow.games.sequence_form import SequenceGame
+from hedgerow.games.sequence.form import SequenceGame
 from hedgerow.games.visited import VisitedGame
 from hedgerow.learners.catalogue import named_rules
 from hedgerow.learners.rule import Rule
@@ -23,22 +23,22 @@ def make_engine(game: Any, method: Any, seed: int | None) -> Engine:
     if isinstance(method, str) and method.partition(":")[0] in SAMPLED:
         return _sampler(game, method, seed)
     if isinstance(game, SequenceGame):
-        from hedgerow.equilibria.cfr import FlatEngine
+        from hedgerow.equilibria.iterative.flat import FlatEngine
 
         return FlatEngine(game, _find_rule(method, game))
     if game.kind != "holdem":
         raise HedgerowError(
             f"{game.name} cannot be solved in steps of {getattr(method, 'name', method)}"
         )
-    from hedgerow.equilibria.holdem import HoldemEngine
+    from hedgerow.equilibria.iterative.poker import HoldemEngine
 
     return HoldemEngine(game, _find_rule(method, game))
 
 
 def _sampler(game: Any, method: str, seed: int | None) -> Engine:
     """The rule is `cfr`, unless one is named, as in "outcome-sampling:hedge"."""
-    from hedgerow.equilibria.roaming import RoamingEngine
-    from hedgerow.equilibria.sampling import SamplingEngine
+    from hedgerow.equilibria.iterative.sampling import SamplingEngine
+    from hedgerow.equilibria.iterative.unflattened import RoamingEngine
 
     rule = _find_rule(method.partition(":")[2] or "cfr", game)
     if isinstance(game, VisitedGame):

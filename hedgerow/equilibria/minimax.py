@@ -8,10 +8,10 @@ import math
 from dataclasses import dataclass
 from typing import Any
 
-from hedgerow.equilibria.match import Match, matrix_game, run_match
+from hedgerow.equilibria.matches.match import Match, matrix_game, run_match
 from hedgerow.errors import HedgerowError, TooLargeError, positive, unknown
-from hedgerow.learners.hedge import Hedge
-from hedgerow.learners.opponents import BestResponder
+from hedgerow.learners.experts.hedge import Hedge
+from hedgerow.learners.experts.opponents import BestResponder
 
 FORMS = ("hedge", "best-response")
 # The most rounds times payoffs that a proof may promise: hours of play.

@@ -8,24 +8,24 @@ from typing import IO, Any
 
 import numpy as np
 
-from hedgerow.equilibria.archive import digest, read_archive, write_archive
 from hedgerow.equilibria.solution import Check, Solution
 from hedgerow.errors import FileError, TooLargeError
-from hedgerow.games.files.disk import naming, replacing
+from hedgerow.files.archive import digest, read_archive, write_archive
+from hedgerow.files.disk import naming, replacing
 
 # The only classes that a file can name, by the module that has them.
 GAMES = {
-    "matrix": ("games.matrix", "MatrixGame"),
-    "tree": ("games.tree", "TreeGame"),
-    "holdem": ("games.holdem.spot", "Holdem"),
+    "matrix": ("games.sequence.matrix", "MatrixGame"),
+    "tree": ("games.sequence.tree", "TreeGame"),
+    "holdem": ("games.poker.spot", "Holdem"),
     "visited": ("games.visited", "VisitedGame"),
 }
 SOLUTIONS = {
     "Solution": "solution",
     "Estimate": "solution",
-    "Match": "match",
+    "Match": "matches.match",
     "Proof": "minimax",
-    "Regularised": "regularisation",
+    "Regularised": "refinements.regularisation",
 }
 
 
@@ -135,8 +135,8 @@ def _settings(solver: Any) -> dict[str, Any]:
 
 
 def _solver(content: dict[str, Any], method: Any, source: Any) -> Any:
+    from hedgerow.equilibria.iterative.solver import Solver
     from hedgerow.equilibria.methods import is_named
-    from hedgerow.equilibria.solver import Solver
 
     if method is None and not is_named(content["method"]):
         raise FileError(

@@ -61,14 +61,14 @@ class Solution(Certificate):
     @cached_property
     def unlocked(self) -> "Solution":
         """The same game solved without the locks, to the same target."""
-        from hedgerow.equilibria.solving import solve
+        from hedgerow.equilibria.dispatch import solve
 
         return solve(self.game, gap=self.target) if self.locked else self
 
     @cached_property
     def equilibria(self) -> Any:
         """Matrix games: all of the equilibria. It has `unique`, `ranges` and `max_entropy()`."""
-        from hedgerow.equilibria.selection import EquilibriumSet
+        from hedgerow.equilibria.refinements.selection import EquilibriumSet
 
         return EquilibriumSet(self.game)
 
@@ -114,13 +114,13 @@ class Solution(Certificate):
 
     def to_openspiel(self) -> Any:
         """An OpenSpiel `TabularPolicy`, for a game that came from OpenSpiel."""
-        from hedgerow.games.openspiel_out import to_policy
+        from hedgerow.games.openspiel.policies import to_policy
 
         return to_policy(self.game, self.strategies)
 
     def to_bot(self, player: int, seed: int | None = None) -> Any:
         """An OpenSpiel bot that plays one side, in a game that came from OpenSpiel."""
-        from hedgerow.games.openspiel_out import Bot
+        from hedgerow.games.openspiel.policies import Bot
 
         return Bot(self.game, self.strategies[whole("player", player, 0, 1)], seed)
 
@@ -144,7 +144,7 @@ class Solution(Certificate):
 
     def export(self, path: str | os.PathLike[str]) -> None:
         """Write the strategies as `.csv` or `.json`, which `hedgerow check` reads."""
-        from hedgerow.games.files.strategies import write_strategies
+        from hedgerow.games.formats.strategies import write_strategies
 
         write_strategies(self.game, self.strategies, path, self.summary())
 

@@ -24,6 +24,11 @@ class Game(ABC):
     payoff_range: tuple[float, float]
 
     @property
+    def view(self) -> str:
+        """Which of the reports' views shows it."""
+        return self.kind
+
+    @property
     def spread(self) -> float:
         """The width of the payoff range."""
         return self.payoff_range[1] - self.payoff_range[0]

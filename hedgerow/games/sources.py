@@ -5,13 +5,13 @@ import re
 from typing import Any
 
 from hedgerow.errors import GameError, brief
-from hedgerow.games.flatten import flatten
 from hedgerow.games.game import Game
-from hedgerow.games.matrix import MatrixGame
 from hedgerow.games.names import named
-from hedgerow.games.rules import Rules
-from hedgerow.games.simultaneous import Simultaneous
-from hedgerow.games.tree import TreeGame
+from hedgerow.games.rules.flatten import flatten
+from hedgerow.games.rules.turns import Rules
+from hedgerow.games.sequence.matrix import MatrixGame
+from hedgerow.games.sequence.simultaneous import Simultaneous
+from hedgerow.games.sequence.tree import TreeGame
 
 
 def load(source: Any, *, max_nodes: int | None = None, **options: Any) -> Any:
@@ -37,7 +37,7 @@ def load(source: Any, *, max_nodes: int | None = None, **options: Any) -> Any:
 def resolve(source: Any, max_nodes: int | None = None, **options: Any) -> Game | Rules:
     """The game that `source` describes, or its rules if it has yet to be flattened."""
     if is_path(source):
-        from hedgerow.games.files.formats import read_game
+        from hedgerow.games.formats.endings import read_game
 
         return read_game(source, max_nodes, options)
     if options:
@@ -72,6 +72,6 @@ def is_path(source: Any) -> bool:
 
 
 def _openspiel(game: Any) -> Rules:
-    from hedgerow.games.openspiel import OpenSpielRules
+    from hedgerow.games.openspiel.rules import OpenSpielRules
 
     return OpenSpielRules(game)

@@ -7,11 +7,11 @@ import numpy as np
 
 from hedgerow.errors import FileError, GameError, HedgerowError
 from hedgerow.games.game import Game
-from hedgerow.games.rules import Chance, Decision, Payoff, Rules, Turn
-from hedgerow.games.sequence_form import SequenceGame
+from hedgerow.games.rules.turns import Chance, Decision, Payoff, Rules, Turn
+from hedgerow.games.sequence.form import SequenceGame
+from hedgerow.games.sequence.space import DecisionSpace
+from hedgerow.games.sequence.strategy import TreeStrategy
 from hedgerow.games.sources import resolve
-from hedgerow.games.space import DecisionSpace
-from hedgerow.games.strategy import TreeStrategy
 
 
 class VisitedGame(Game):

@@ -10,6 +10,6 @@ from hedgerow.learners.rule import Rule
 @cache
 def named_rules() -> dict[str, Rule]:
     """Every named rule, by name."""
-    files = sorted(Path(__file__).parent.glob("[!_]*.py"))
-    modules = [import_module(f"hedgerow.learners.{file.stem}") for file in files]
+    files = sorted(Path(__file__).with_name("rules").glob("[!_]*.py"))
+    modules = [import_module(f"hedgerow.learners.rules.{file.stem}") for file in files]
     return {rule.name: rule for module in modules for rule in getattr(module, "RULES", ())}

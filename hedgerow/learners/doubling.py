@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from hedgerow.errors import HedgerowError
-from hedgerow.learners.builtin import CompiledLearner
-from hedgerow.learners.hedge import Hedge
+from hedgerow.learners.compiled import CompiledLearner
+from hedgerow.learners.experts.hedge import Hedge
 from hedgerow.learners.learner import Learner
 from hedgerow.learners.state import LOSS, TOTALS, part
 

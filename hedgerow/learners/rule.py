@@ -13,8 +13,8 @@ from typing import Any
 
 import numpy as np
 
-from hedgerow.compiled.kernel import Kernel, kernel
-from hedgerow.compiled.lanes import anywhere, exp, where
+from hedgerow.runtime.kernel import Kernel, kernel
+from hedgerow.runtime.lanes import anywhere, exp, where
 
 __all__ = ["Rule", "anywhere", "exp", "where"]
 

@@ -1,7 +1,6 @@
 """Results for people: terminal tables, plots and the HTML page."""
 
-from hedgerow.lazy import exports
+import lazy_loader
 
-__getattr__, __dir__, __all__ = exports(
-    __name__, {"plots": "plot_gap plot_regret plot_simplex plot_strategies plot_weights"}
-)
+# The stub beside this file lists the public names. Each loads on first use.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

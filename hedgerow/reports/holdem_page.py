@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from hedgerow.games.holdem.betting import DEAL, DECISION
-from hedgerow.games.holdem.cards import CARDS, CLASS_OF, CLASSES, HANDS, spell
-from hedgerow.games.holdem.lines import follow
-from hedgerow.games.holdem.situation import Situation, lines_of_street
+from hedgerow.games.poker.betting.tree import DEAL, DECISION
+from hedgerow.games.poker.cards.deck import CARDS, CLASS_OF, CLASSES, HANDS, spell
+from hedgerow.games.poker.lines import follow
+from hedgerow.games.poker.situation import Situation, lines_of_street
 from hedgerow.reports.poker import action_colours
 
 MAX_BYTES, MAX_DECISIONS = 22_000_000, 8_000

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from hedgerow.games.holdem.cards import CLASSES
+from hedgerow.games.poker.cards.deck import CLASSES
 from hedgerow.reports.listing import strategy_lines
 from hedgerow.reports.page import template
 from hedgerow.reports.poker import Chart, action_colours, charts_of

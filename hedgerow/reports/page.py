@@ -10,8 +10,8 @@ import numpy as np
 from jinja2 import Environment, PackageLoader
 
 from hedgerow.errors import HedgerowError
-from hedgerow.games.files.disk import write_text
-from hedgerow.games.holdem.cards import CLASSES
+from hedgerow.files.disk import write_text
+from hedgerow.games.poker.cards.deck import CLASSES
 from hedgerow.reports.listing import strategy_lines
 from hedgerow.reports.poker import Chart, action_colours, charts_of
 from hedgerow.reports.tree_page import tree_data

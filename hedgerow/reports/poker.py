@@ -25,7 +25,7 @@ def charts_of(solution: Any, line: Any = ()) -> list[Chart]:
         return [situation_chart(solution.at(line))] if game.stack else []
     if not game.name.startswith("push_fold(") or len(game.spaces[0]) != 169:
         return []
-    from hedgerow.games.holdem.preflop import class_pairs
+    from hedgerow.games.poker.cards.preflop import class_pairs
 
     charts, titles = [], ("Small blind", "Big blind, facing a push")
     for title, strategy in zip(titles, solution.strategies, strict=True):

@@ -8,7 +8,7 @@ from rich.console import Console, Group
 from rich.table import Table
 from rich.text import Text
 
-from hedgerow.games.holdem.cards import CLASSES
+from hedgerow.games.poker.cards.deck import CLASSES
 from hedgerow.reports.listing import Line, strategy_lines
 from hedgerow.reports.poker import Chart, action_colours, charts_of, is_aggressive
 from hedgerow.reports.wording import as_shown, headline, printable

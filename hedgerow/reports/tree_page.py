@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from hedgerow.errors import HedgerowError
-from hedgerow.games.histories import LEAF, Histories, along_paths, depths
+from hedgerow.games.rules.histories import LEAF, Histories, along_paths, depths
 from hedgerow.reports.wording import printable
 
 MAX_NODES = 150_000

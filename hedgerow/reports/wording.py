@@ -7,7 +7,7 @@ from decimal import ROUND_CEILING, ROUND_FLOOR, Context
 from fractions import Fraction
 from typing import Any
 
-from hedgerow.games.sequence_form import SequenceGame
+from hedgerow.games.sequence.form import SequenceGame
 
 # Fractions are tried for games with up to this many entries, and shown if they are short.
 FRACTIONS_LIMIT, LONGEST_DENOMINATOR = 150, 10_000
@@ -36,7 +36,7 @@ def as_shown(solution: Any) -> Any:
     small = isinstance(game, SequenceGame) and game.entries <= FRACTIONS_LIMIT
     if not (small and solution.method in ("lp", "max-entropy") and not solution.locked):
         return solution
-    from hedgerow.equilibria.exact import fits, sharpen
+    from hedgerow.equilibria.programs.exact import fits, sharpen
 
     exact = sharpen(game, solution.strategies) if fits(game) else None
     if exact is None:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from hedgerow.errors import whole
-from hedgerow.games.simultaneous import Simultaneous, check_actions
+from hedgerow.games.sequence.simultaneous import Simultaneous, check_actions
 
 
 class Blotto(Simultaneous):

@@ -1,7 +1,7 @@
 """Goofspiel."""
 
 from hedgerow.errors import whole
-from hedgerow.games.rules import Decision, Payoff, Rules, Turn
+from hedgerow.games.rules.turns import Decision, Payoff, Rules, Turn
 
 
 class Goofspiel(Rules):

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from hedgerow.games.rules import Deal, Decision, Payoff, Rules, Turn
+from hedgerow.games.rules.turns import Deal, Decision, Payoff, Rules, Turn
 
 HIGHER = np.sign(np.subtract.outer(range(3), range(3)))
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from hedgerow.errors import whole
-from hedgerow.games.rules import Chance, Deal, Decision, Payoff, Rules, Turn
+from hedgerow.games.rules.turns import Chance, Deal, Decision, Payoff, Rules, Turn
 
 
 class State(NamedTuple):

@@ -3,7 +3,7 @@
 import numpy as np
 
 from hedgerow.errors import whole
-from hedgerow.games.rules import Deal, Decision, Payoff, Rules, Turn
+from hedgerow.games.rules.turns import Deal, Decision, Payoff, Rules, Turn
 
 
 class LiarsDice(Rules):

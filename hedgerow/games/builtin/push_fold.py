@@ -1,9 +1,9 @@
 """Push or fold."""
 
 from hedgerow.errors import GameError, positive
-from hedgerow.games.holdem.cards import CLASSES
-from hedgerow.games.holdem.preflop import class_equities, class_pairs
-from hedgerow.games.rules import Deal, Decision, Payoff, Rules, Turn
+from hedgerow.games.poker.cards.deck import CLASSES
+from hedgerow.games.poker.cards.preflop import class_equities, class_pairs
+from hedgerow.games.rules.turns import Deal, Decision, Payoff, Rules, Turn
 
 
 class PushFold(Rules):

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from hedgerow.games.simultaneous import Simultaneous
+from hedgerow.games.sequence.simultaneous import Simultaneous
 
 
 class RockPaperScissors(Simultaneous):

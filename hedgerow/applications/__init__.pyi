@@ -1,0 +1,12 @@
+from .boosting.adaboost import AdaBoost as AdaBoost
+from .forecasting.combiner import Combiner as Combiner
+from .forecasting.forecasts import Combination as Combination
+from .forecasting.forecasts import combine_forecasts as combine_forecasts
+from .forecasting.selector import AlgorithmSelector as AlgorithmSelector
+from .optimisation.cuts import max_cut as max_cut
+from .optimisation.cuts import sparsest_cut as sparsest_cut
+from .optimisation.flows import concurrent_flow as concurrent_flow
+from .optimisation.packing import solve_covering as solve_covering
+from .optimisation.packing import solve_packing as solve_packing
+from .optimisation.semidefinite import solve_sdp as solve_sdp
+from .optimisation.set_cover import weighted_set_cover as weighted_set_cover

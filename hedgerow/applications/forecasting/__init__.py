@@ -1,0 +1,1 @@
+"""Combining forecasts, and choosing among algorithms."""

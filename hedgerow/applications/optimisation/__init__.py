@@ -1,0 +1,1 @@
+"""Packing, covering, flows and cuts by multiplicative weights."""

@@ -1,1 +1,0 @@
-"""How hot loops become machine code: lazy cached kernels, vector lanes and threads."""

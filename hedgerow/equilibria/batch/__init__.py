@@ -1,0 +1,1 @@
+"""Many games at once, on local processes or a cluster."""

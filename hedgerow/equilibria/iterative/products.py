@@ -1,0 +1,93 @@
+"""The payoff operator in the engine: values = operator @ plan, sparse or dense."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from hedgerow.equilibria.iterative.tiling import WIDTH, Sliced
+from hedgerow.runtime.kernel import kernel
+from hedgerow.runtime.rows import aligned, gather, rows
+
+# A dense table with more entries than this is not held a second time, transposed.
+TRANSPOSE_LIMIT = 30_000_000
+
+
+@kernel(inline=True)
+def multiply_sliced(operator: Sliced, plan: np.ndarray, values: np.ndarray) -> None:
+    first, index, entry = operator
+    sums = rows(values, 0, len(first) - 1, WIDTH, WIDTH)
+    for row in range(len(sums)):
+        total = 0.0
+        for k in range(first[row], first[row + 1]):
+            total += rows(entry, k * WIDTH, 1, 0, WIDTH)[0] * gather(plan, index, k * WIDTH, WIDTH)
+        sums[row] = total
+
+
+class Dense(NamedTuple):
+    """A table indexed [theirs, mine], or [mine, theirs] if `by_rows`, times `scale`."""
+
+    table: np.ndarray
+    by_rows: bool
+    scale: float
+    buffer: np.ndarray
+    support: np.ndarray
+
+
+def precision_for(size: int, share: float) -> type:
+    """The narrowest type for a table's entries that leaves room for a gap of `share` of its range.
+
+    Memory traffic sets the speed. A huge table gets no float32 copy, which would add half again.
+    """
+    if size > TRANSPOSE_LIMIT:
+        return np.int16 if share >= 4e-5 else np.float64
+    return np.float32 if size > 40_000 and share >= 1e-6 else np.float64
+
+
+def dense_pair(table: np.ndarray, scale: float, precision: type) -> tuple[Dense, Dense]:
+    """Both players' operators. Adding a constant to a matrix game changes no regret."""
+    if precision is np.float32:
+        table, scale = np.multiply(table, scale, out=aligned(table.shape, np.float32)), 1.0
+    elif precision is np.int16:
+        low, high, rounded = table.min(), table.max(), aligned(table.shape, np.int16)
+        step = (high - low) / 65_000 or 1.0
+        for at in range(0, len(table), 16):
+            rounded[at : at + 16] = np.rint((table[at : at + 16] - (low + high) / 2) / step)
+        table, scale = rounded, scale * step
+    by_rows = table.size > TRANSPOSE_LIMIT
+    tables = [table.view() if by_rows else np.ascontiguousarray(table.T), table.view()]
+    tables[0].flags.writeable = tables[1].flags.writeable = False
+    longest = max(table.shape)
+    spare = aligned(longest, np.result_type(table, np.float32)), np.zeros(longest + 4, np.uint32)
+    return Dense(tables[0], by_rows, scale, *spare), Dense(tables[1], False, -scale, *spare)
+
+
+@kernel(fast=True)
+def multiply_dense(operator: Dense, plan: np.ndarray, values: np.ndarray) -> None:
+    table, by_rows, scale, buffer, support = operator
+    height, length = table.shape
+    real = buffer.dtype.type
+    for at in range(length):
+        buffer[at] = plan[at] if by_rows else 0.0
+    if by_rows:
+        for mine in range(height):
+            total = real(0)
+            for at in range(length):
+                total += real(table[mine, at]) * buffer[at]
+            values[mine] = scale * total
+        return
+    # Regret matching leaves about half of the actions unplayed, and their rows need not be read.
+    count = 0
+    for theirs in range(height):
+        support[count] = theirs
+        count += plan[theirs] != 0
+    for at in range(0, count, 4):
+        a, b, c, d = support[at], support[at + 1], support[at + 2], support[at + 3]
+        if at + 4 > count:
+            b, c, d = support[min(at + 1, count - 1)], support[min(at + 2, count - 1)], a
+        p, q = real(plan[a]), real(plan[b] * (at + 1 < count))
+        r, s = real(plan[c] * (at + 2 < count)), real(plan[d] * (at + 3 < count))
+        for k in range(length):
+            first, second = p * real(table[a, k]), q * real(table[b, k])
+            buffer[k] += first + second + r * real(table[c, k]) + s * real(table[d, k])
+    for at in range(length):
+        values[at] = scale * buffer[at]

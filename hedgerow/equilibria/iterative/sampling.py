@@ -1,0 +1,236 @@
+"""Monte Carlo CFR: each iteration follows one sample of chance and of the other player's moves.
+
+External sampling tries all of the learning player's actions. Outcome sampling draws one of those
+too, and divides the payoff by the chance of having drawn it. One traversal serves both, compiled
+on a flattened tree and interpreted on a game's rules.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from hedgerow.equilibria.iterative.engine import Engine
+from hedgerow.games.rules.histories import CHANCE, LEAF, depths
+from hedgerow.learners.rule import SLOTS, Rule, decide, learn, schedule
+from hedgerow.runtime.kernel import kernel
+from hedgerow.runtime.random import pick
+
+# Outcome sampling draws the learning player's action uniformly this often.
+EXPLORATION = 0.6
+
+
+class Scratch(NamedTuple):
+    """`frames` are the player's own decisions on the way down: (node, place, actions, action)."""
+
+    frames: np.ndarray
+    values: np.ndarray
+
+
+def look(tree: Any, node: int) -> Any:
+    """A node's owner, its number of moves, and where its information set is in `tree.table`.
+
+    A set's block there has a row for its strategy, one for its average, and SLOTS for its memory.
+    """
+
+
+def descend(tree: Any, node: int, move: int) -> Any:
+    """The node after a move."""
+
+
+def dice(tree: Any, node: int, player: int) -> Any:
+    """A uniform number for the draw at a node, in one player's traversal."""
+
+
+def outcome(tree: Any, node: int, chance: float) -> Any:
+    """The move that a uniform number picks at a chance node."""
+
+
+def payoff(tree: Any, node: int) -> Any:
+    """Player 0's payoff at a leaf."""
+
+
+@kernel(inline=True)
+def settle(
+    table: np.ndarray, place: int, values: np.ndarray, parameters: np.ndarray, t: int
+) -> float:
+    """One information set learns from its actions' values, and returns its own."""
+    actions = len(values)
+    strategy = table[place : place + actions]
+    memory = table[place + 2 * actions : place + (2 + SLOTS) * actions]
+    value = learn(memory, values, strategy, schedule(parameters, t))
+    decide(memory, strategy, schedule(parameters, t + 1))
+    return value
+
+
+@kernel(inline=True)
+def play_on(table: np.ndarray, place: int, actions: int, weight: float, chance: float) -> int:
+    """Add a set's strategy to its average, and draw an action from it."""
+    strategy, average = table[place : place + actions], table[place + actions : place + 2 * actions]
+    for action in range(actions):
+        average[action] += weight * strategy[action]
+    return pick(strategy, chance)
+
+
+@kernel(inline=True)
+def explore(table: np.ndarray, place: int, actions: int, chance: float) -> tuple[int, float]:
+    """Draw an action with exploration. Returns it and the chance of drawing it."""
+    if chance < EXPLORATION:
+        action = min(int(chance / EXPLORATION * actions), actions - 1)
+    else:
+        action = pick(table[place : place + actions], (chance - EXPLORATION) / (1 - EXPLORATION))
+    return action, EXPLORATION / actions + (1 - EXPLORATION) * table[place + action]
+
+
+@kernel
+def sample(
+    tree: Any,
+    scratch: Scratch,
+    external: bool,
+    parameters: np.ndarray,
+    averaging: float,
+    start: int,
+    stop: int,
+) -> None:
+    """Run iterations `start` to `stop - 1`: a traversal for each player."""
+    frames, values = scratch
+    for turn in range(2 * start, 2 * stop):
+        t, player = turn // 2, turn % 2
+        weight = float(t) ** averaging if averaging else 1.0
+        node, depth, used, boost = 0, 0, 0, 1.0
+        while node >= 0:
+            owner, actions, place = look(tree, node)
+            if owner == CHANCE:
+                node = descend(tree, node, outcome(tree, node, dice(tree, node, player)))
+            elif owner == 1 - player:
+                move = play_on(tree.table, place, actions, weight * boost, dice(tree, node, player))
+                node = descend(tree, node, move)
+            elif owner == player:
+                action = 0
+                if not external:
+                    action, chance = explore(tree.table, place, actions, dice(tree, node, player))
+                    boost = min(boost / chance, 1e100)
+                    values[used : used + actions] = 0.0
+                frame = frames[depth]
+                frame[0], frame[1], frame[2], frame[3] = node, place, actions, action
+                node, depth, used = descend(tree, node, action), depth + 1, used + actions
+            else:
+                value, node = payoff(tree, node) * boost * (1 - 2 * player), -1
+                while depth and node < 0:
+                    above, place, actions, action = frames[depth - 1]
+                    values[used - actions + action] = value
+                    if external and action + 1 < actions:
+                        frames[depth - 1, 3] += 1
+                        node = descend(tree, above, action + 1)
+                    else:
+                        depth, used = depth - 1, used - actions
+                        own = values[used : used + actions]
+                        value = settle(tree.table, place, own, parameters, t)
+
+
+class FlatTree(NamedTuple):
+    """A tree with each node's children side by side.
+
+    Attributes:
+        nodes: [node, (owner, moves, place, first child)].
+        chances, payoffs: By node.
+        dials: [node, player], the last number drawn there, out of 2 ** 32.
+    """
+
+    nodes: np.ndarray
+    chances: np.ndarray
+    payoffs: np.ndarray
+    dials: np.ndarray
+    table: np.ndarray
+
+
+@kernel(inline=True)
+def _look(tree: FlatTree, node: int) -> Any:
+    at = np.uint64(node)
+    return np.int64(tree.nodes[at, 0]), np.int64(tree.nodes[at, 1]), np.int64(tree.nodes[at, 2])
+
+
+@kernel(inline=True)
+def _descend(tree: FlatTree, node: int, move: int) -> Any:
+    return np.int64(tree.nodes[np.uint64(node), 3]) + move
+
+
+@kernel(inline=True)
+def _dice(tree: FlatTree, node: int, player: int) -> float:
+    """Each node's dial starts at random and turns by the golden ratio.
+
+    Every draw is still uniform, but a node's draws are spread evenly, so the noise falls faster.
+    """
+    tree.dials[np.uint64(node), player] += np.uint32(0x9E3779B9)
+    return tree.dials[np.uint64(node), player] * 2.0**-32
+
+
+@kernel(inline=True)
+def _outcome(tree: FlatTree, node: int, chance: float) -> int:
+    first = tree.nodes[node, 3]
+    return pick(tree.chances[first : first + tree.nodes[node, 1]], chance)
+
+
+@kernel(inline=True)
+def _payoff(tree: FlatTree, node: int) -> float:
+    return tree.payoffs[node]
+
+
+FLAT = {"look": _look, "descend": _descend, "dice": _dice, "outcome": _outcome, "payoff": _payoff}
+
+
+class Sampler(Engine):
+    """An engine that runs `sample`, as specialised for its kind of `tree`."""
+
+    tree: Any
+    sample: Any
+    scratch: Scratch
+
+    def __init__(self, game: Any, rule: Rule, name: str) -> None:
+        super().__init__(game, rule)
+        self.game, self.name, self.external = game, name, name.startswith("external")
+
+    def advance(self, done: int, count: int) -> None:
+        settings = self.external, self.parameters, self.averaging
+        self.sample(self.tree, self.scratch, *settings, done + 1, done + count + 1)
+
+
+class SamplingEngine(Sampler):
+    """Monte Carlo CFR on a flattened tree."""
+
+    def __init__(self, game: Any, rule: Rule, name: str, seed: int | None) -> None:
+        super().__init__(game, rule, name)
+        tree = game.to_tree().histories
+        rows = 2 + rule.slots
+        table = np.zeros(rows * sum(space.size for space in game.spaces))
+        place, start, self.averages = np.zeros(len(tree), np.int64), 0, []
+        for player, space in enumerate(game.spaces):
+            blocks, counts = start + rows * space.first[:-1], space.counts[space.infoset]
+            own = tree.owner == player
+            place[own] = blocks[tree.infoset[own]]
+            strategy = (blocks - space.first[:-1])[space.infoset] + np.arange(space.size)
+            table[strategy] = 1 / counts
+            self.averages.append(strategy + counts)
+            start += rows * space.size
+
+        first, child = tree.children
+        order = np.append(0, child)
+        columns = [tree.owner, np.diff(first), place, first[:-1] + 1]
+        nodes = np.stack(columns, axis=1, dtype=np.int32)[order]
+        payoffs = np.where(tree.owner == LEAF, tree.payoff - game.offset, 0) * self.scale
+        dials = np.random.default_rng(seed).integers(2**32, size=(len(tree), 2), dtype=np.uint32)
+        self.tree = FlatTree(nodes, tree.probability[order], payoffs[order], dials, table)
+        depth = depths(tree.parent).max() + 1
+        self.scratch = Scratch(np.zeros((depth, 4), np.int64), np.zeros(len(table) + 1))
+        self.sample = sample.using(**FLAT, **rule.bindings)
+        self.pace = 5e-8 * (depth + self.external * len(tree) ** 0.4)
+        self.check_cost = int((1e-4 + 1e-8 * len(tree)) / self.pace) + 1
+
+    def strategies(self, copy: bool = False) -> tuple[Any, Any]:
+        return self.game.strategies_from(*(self.tree.table[places] for places in self.averages))
+
+    def state(self) -> dict[str, Any]:
+        return {"table": self.tree.table, "dials": self.tree.dials}
+
+    def restore(self, state: dict[str, Any]) -> None:
+        for name, array in self.state().items():
+            array[:] = state[name]

@@ -1,0 +1,185 @@
+"""Monte Carlo CFR straight on a game's rules, keeping only the information sets that it visits."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from hedgerow.equilibria.iterative.sampling import (
+    FLAT,
+    Sampler,
+    Scratch,
+    explore,
+    play_on,
+    sample,
+    settle,
+)
+from hedgerow.equilibria.solution import Estimate
+from hedgerow.errors import GameError, TooLargeError, brief
+from hedgerow.games.rules.histories import CHANCE, LEAF
+from hedgerow.games.rules.turns import Chance, Decision, Rules
+from hedgerow.games.visited import VisitedGame
+from hedgerow.labels import distinct
+from hedgerow.learners.rule import Rule
+from hedgerow.rational import sums_differ
+from hedgerow.runtime.random import new_stream, pick, uniform
+from hedgerow.runtime.resources import available_memory
+
+# The most nodes that one traversal may visit, and about how many the value's estimate may.
+TRAVERSAL_LIMIT, ESTIMATE_BUDGET = 200_000, 100_000
+
+
+class Cursor:
+    """The line of play that a traversal is on. A node is a depth along it.
+
+    Attributes:
+        infosets: For each player, by name: the set's place in `table`, and its actions' labels.
+    """
+
+    def __init__(self, rules: Rules, rows: int, seed: int | None) -> None:
+        self.rules, self.rows, self.stream = rules, rows, new_stream(seed)
+        self.infosets: list[dict[str, tuple[int, tuple[str, ...]]]] = [{}, {}]
+        self.table, self.size = np.zeros(1024), 0
+        self.states = {0: rules.start()}
+        self.moves: dict[int, list[Any]] = {}
+        self.turn: Any = None
+        self.visited, self.learning = 0, True
+        self.constant: Any = None
+
+    def look(self, node: int) -> tuple[int, int, int]:
+        self.visited = self.visited + 1 if node else 0
+        if self.visited > TRAVERSAL_LIMIT:
+            raise TooLargeError(
+                f"one traversal of {self.rules.name} passed {TRAVERSAL_LIMIT:,} nodes: "
+                "outcome-sampling visits only one line of play"
+            )
+        self.turn = turn = self.rules.turn(self.states[node])
+        if isinstance(turn, Decision):
+            self.moves[node] = actions = list(turn.actions)
+            return turn.player, len(actions), self._place(turn, actions, self.states[node])
+        if isinstance(turn, Chance):
+            self.moves[node] = list(turn.outcomes)
+            return CHANCE, 0, 0
+        return LEAF, 0, 0
+
+    def descend(self, node: int, move: int) -> int:
+        self.states[node + 1] = self.rules.after(self.states[node], self.moves[node][move])
+        return node + 1
+
+    def dice(self, node: int, player: int) -> float:
+        return uniform(self.stream)
+
+    def outcome(self, node: int, chance: float) -> int:
+        chances = np.array(list(self.turn.outcomes.values()), np.float64)
+        if not (abs(chances.sum() - 1) <= 1e-6 and chances.min() >= 0):
+            raise GameError(f"chance probabilities sum to {chances.sum():.9g}, not 1")
+        return pick(chances, chance)
+
+    def payoff(self, node: int) -> float:
+        first, *others = map(float, self.turn.payoffs)
+        if others:
+            self.constant = first + others[0] if self.constant is None else self.constant
+            if len(others) > 1 or sums_differ(first, others[0], self.constant):
+                raise GameError(f"{self.rules.name} is not a two-player constant-sum game")
+        if not math.isfinite(first):
+            raise GameError(f"{self.rules.name} has a payoff of {first}")
+        return first
+
+    def play_out(self, generator: np.random.Generator) -> tuple[float, int]:
+        """One game between the average strategies, with nothing learned: its payoff and length."""
+        node, self.learning = 0, False
+        while (seen := self.look(node))[0] != LEAF:
+            owner, actions, place = seen
+            weights = self.table[place + actions : place + 2 * actions]
+            if owner == CHANCE:
+                move = self.outcome(node, generator.random())
+            elif place >= 0 and weights.any():
+                move = pick(weights, generator.random() * weights.sum())
+            else:
+                move = int(generator.integers(actions))
+            node = self.descend(node, move)
+        self.learning = True
+        return self.payoff(node), node + 1
+
+    def _place(self, turn: Decision, actions: list[Any], state: Any) -> int:
+        if turn.player not in (0, 1) or not actions:
+            raise GameError(
+                f"information set {brief(turn.infoset)} needs actions, and player 0 or 1"
+            )
+        known = self.infosets[turn.player].get(str(turn.infoset))
+        if known and len(known[1]) != len(actions):
+            raise GameError(f"information set {brief(turn.infoset)} has two different action lists")
+        if known or not self.learning:
+            return known[0] if known else -1
+        place, self.size = self.size, self.size + self.rows * len(actions)
+        if self.size > len(self.table):
+            # Names take several times the room of the numbers.
+            if 100 * self.size > available_memory():
+                raise TooLargeError(
+                    f"the visited part of {self.rules.name} no longer fits in memory"
+                )
+            self.table = np.pad(self.table, (0, self.size))
+        self.table[place : place + len(actions)] = 1 / len(actions)
+        labels = distinct([self.rules.label(state, action) for action in actions])
+        self.infosets[turn.player][str(turn.infoset)] = (place, labels)
+        return place
+
+
+class RoamingEngine(Sampler):
+    """Monte Carlo CFR on a game too large to flatten. Nothing can certify it."""
+
+    pace, check_cost, patience = 1e-3, 2**60, 1000
+
+    def __init__(self, game: VisitedGame, rule: Rule, name: str, seed: int | None) -> None:
+        super().__init__(game, rule, name)
+        self.tree = Cursor(game.rules, 2 + rule.slots, seed)
+        self.scratch = Scratch(np.zeros((TRAVERSAL_LIMIT + 1, 4), np.int64), np.zeros(10**7))
+        parts = {name: getattr(Cursor, name) for name in FLAT}
+        parts |= {"settle": settle.using(**rule.bindings).compiled, "explore": explore.compiled}
+        self.sample = sample.interpreted(play_on=play_on.compiled, **parts)
+
+    def strategies(self, copy: bool = False) -> tuple[Any, Any]:
+        infosets, table = self.tree.infosets, self.tree.table
+        game = self.game.having(
+            [{name: labels for name, (_, labels) in own.items()} for own in infosets]
+        )
+        averages = [
+            [table[at + len(labels) : at + 2 * len(labels)] for at, labels in own.values()]
+            for own in infosets
+        ]
+        row, column = (game.strategy_from(p, np.concatenate([[], *averages[p]])) for p in (0, 1))
+        return row, column
+
+    def findings(self) -> dict[str, Any]:
+        """Play the average strategies against each other, with random numbers of their own."""
+        generator = np.random.default_rng(int(self.tree.stream[0]))
+        payoffs: list[float] = []
+        nodes = 0
+        while len(payoffs) < 50 or nodes < ESTIMATE_BUDGET:
+            payoff, length = self.tree.play_out(generator)
+            payoffs.append(payoff)
+            nodes += length
+        mean = float(np.mean(payoffs))
+        error = 1.96 * float(np.std(payoffs, ddof=1)) / math.sqrt(len(payoffs))
+        return {"kind": Estimate, "value": mean, "interval": (mean - error, mean + error)}
+
+    def state(self) -> dict[str, Any]:
+        infosets = [[(name, *entry) for name, entry in own.items()] for own in self.tree.infosets]
+        return {
+            "table": self.tree.table[: self.tree.size],
+            "stream": self.tree.stream,
+            "infosets": infosets,
+        }
+
+    def restore(self, state: dict[str, Any]) -> None:
+        cursor = self.tree
+        cursor.table, cursor.size = state["table"].astype(np.float64), len(state["table"])
+        cursor.infosets = [
+            {name: (place, tuple(labels)) for name, place, labels in own}
+            for own in state["infosets"]
+        ]
+        for own in cursor.infosets:
+            for place, labels in own.values():
+                if not 0 <= place <= cursor.size - cursor.rows * len(labels):
+                    raise ValueError("an information set lies outside the table")
+        self.tree.stream[:] = state["stream"]

@@ -1,0 +1,1 @@
+"""Learners, or a person, playing a game round after round."""

@@ -1,0 +1,1 @@
+"""Choosing among a game's equilibria."""

@@ -1,0 +1,169 @@
+"""Gambit's `.efg` format for trees."""
+
+from collections import Counter
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from hedgerow.errors import GameError
+from hedgerow.files.disk import read_text
+from hedgerow.games.formats.tokens import Tokens, gambit_labels
+from hedgerow.games.rules.flatten import flatten
+from hedgerow.games.rules.histories import CHANCE, LEAF
+from hedgerow.games.rules.turns import Chance, Decision, Payoff, Rules, Turn
+from hedgerow.games.sequence.tree import TreeGame
+from hedgerow.labels import distinct
+
+# An information set's owner, and its number in the file.
+Key = tuple[int, int]
+
+
+class Infoset(NamedTuple):
+    """`written` are its moves as the file has them, and `moves` their places by distinct label."""
+
+    label: str
+    written: list[str]
+    moves: dict[str, int]
+    odds: list[Any]
+
+
+class Node(NamedTuple):
+    """`token` is its first, `key` is None at a leaf, and `payoffs` are summed from the root."""
+
+    token: int
+    key: Key | None
+    children: list[int]
+    payoffs: tuple[Any, Any]
+
+
+class EfgRules(Rules):
+    """A file's tree. A state is a node's number, and a move is its label, made distinct.
+
+    Attributes:
+        last: The first token of the node that was last asked about, to place a complaint.
+    """
+
+    name = "efg"
+
+    def __init__(self, tokens: Tokens, name: str) -> None:
+        self.tokens, self.name, self.last = tokens, name, 0
+        self.infosets: dict[Key, Infoset] = {}
+        self.outcomes: dict[int, tuple[Any, Any]] = {0: (0, 0)}
+        self.nodes: list[Node] = []
+        tokens.header("EFG", "2")
+        tokens.maybe_string()
+        self._read_nodes()
+        tokens.finish()
+        self.decisions = self._decisions(0) | self._decisions(1)
+
+    def start(self) -> int:
+        return 0
+
+    def turn(self, state: int) -> Turn:
+        self.last, key, _, payoffs = self.nodes[state]
+        if key is None:
+            return Payoff(*payoffs)
+        if key[0] != CHANCE:
+            return self.decisions[key]
+        return Chance(dict(zip(self.infosets[key].moves, self.infosets[key].odds, strict=True)))
+
+    def after(self, state: int, move: str) -> int:
+        node: Any = self.nodes[state]
+        return node.children[self.infosets[node.key].moves[move]]
+
+    def _decisions(self, player: int) -> dict[Key, Decision]:
+        """A set whose label is empty or shared is named by its player and number too."""
+        own = {key: infoset for key, infoset in self.infosets.items() if key[0] == player}
+        uses = Counter(infoset.label for infoset in own.values())
+        names = [
+            label if label and uses[label] == 1 else f"{label} {player + 1}:{number}".strip()
+            for (_, number), (label, *_) in own.items()
+        ]
+        named = zip(own, distinct(names), strict=True)
+        return {key: Decision(player, name, tuple(own[key].moves)) for key, name in named}
+
+    def _read_nodes(self) -> None:
+        tokens = self.tokens
+        waiting = [Node(0, None, [], (0, 0))]  # The parent of each node still to come.
+        while waiting:
+            _, _, siblings, above = waiting.pop()
+            siblings.append(len(self.nodes))
+            start, kind = tokens.at, tokens.require("p", "c", "t")
+            tokens.string()
+            key = None if kind == "t" else self._read_infoset(kind)
+            first, second = self._read_outcome()
+            self.nodes.append(Node(start, key, [], (above[0] + first, above[1] + second)))
+            if key:
+                waiting += self.nodes[-1:] * len(self.infosets[key].written)
+
+    def _read_infoset(self, kind: str) -> Key:
+        tokens = self.tokens
+        owner = CHANCE if kind == "c" else int(tokens.require("1", "2")) - 1
+        key = (owner, tokens.count("an information set's number"))
+        label, known = tokens.maybe_string(), self.infosets.get(key)
+        if not tokens.accept("{"):
+            if known is None:
+                raise tokens.expected(f"the actions of information set {key[1]}")
+            return key
+        written, odds = [], []
+        while not tokens.accept("}"):
+            written.append(tokens.string())
+            if owner == CHANCE:
+                odds.append(tokens.number("a probability"))
+        if not written:
+            raise tokens.error(f"information set {key[1]} has no actions", back=1)
+        if known is None:
+            moves = {move: at for at, move in enumerate(distinct(written))}
+            self.infosets[key] = Infoset(label or "", written, moves, odds)
+        elif (known.written, known.odds) != (written, odds):
+            which = f"information set {key[1]} ({known.label!r})"
+            raise tokens.error(f"{which} has two different action lists", back=1)
+        return key
+
+    def _read_outcome(self) -> tuple[Any, Any]:
+        tokens = self.tokens
+        number = tokens.count("an outcome's number")
+        tokens.maybe_string()
+        if tokens.accept("{"):
+            payoffs = tokens.payoffs()
+            if self.outcomes.setdefault(number, payoffs) != payoffs:
+                raise tokens.error(f"outcome {number} has two different payoffs", back=1)
+        elif number not in self.outcomes:
+            raise tokens.expected(f"the payoffs of outcome {number}")
+        return self.outcomes[number]
+
+
+def read_efg(path: Any, max_nodes: int | None = None) -> TreeGame:
+    """The game in a `.efg` file."""
+    rules = EfgRules(Tokens(read_text(path)), Path(path).name)
+    try:
+        histories = flatten(rules, max_nodes)
+    except GameError as error:
+        raise GameError(f"line {rules.tokens.line(rules.last)}: {error}") from None
+    return TreeGame(histories, rules.name)
+
+
+def efg_text(game: TreeGame) -> str:
+    """A tree as a `.efg` file, in exact fractions."""
+    tree = game.histories
+    payoff, probability = tree.exact()
+    names = [gambit_labels(space.names) for space in game.spaces]
+    lists = {actions: gambit_labels(actions) for actions in set().union(*tree.actions)}
+    outcomes: dict[Any, str] = {}
+    lines = [f'EFG 2 R {gambit_labels([game.name])[0]} {{ "Player 0" "Player 1" }}', '""', ""]
+    nodes = zip(tree.owner.tolist(), tree.infoset.tolist(), strict=True)
+    for node, (owner, infoset) in enumerate(nodes):
+        if owner == LEAF:
+            won, number = payoff[node], len(outcomes) + 1
+            if won not in outcomes:
+                outcomes[won] = f't "" {number} "outcome {number}" {{ {won}, {-won} }}'
+            lines.append(outcomes[won])
+        elif owner == CHANCE:
+            labels = lists[tree.actions[owner][infoset]]
+            moves = " ".join(
+                f"{labels[tree.move[child]]} {probability[child]}" for child in tree.below(node)
+            )
+            lines.append(f'c "" {node + 1} "" {{ {moves} }} 0')
+        else:
+            moves = " ".join(lists[tree.actions[owner][infoset]])
+            lines.append(f'p "" {owner + 1} {infoset + 1} {names[owner][infoset]} {{ {moves} }} 0')
+    return "\n".join(lines) + "\n"

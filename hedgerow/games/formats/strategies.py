@@ -1,0 +1,114 @@
+"""Strategies as CSV and JSON."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from hedgerow.errors import FileError, StrategyError, brief
+from hedgerow.files.cells import read_grid
+from hedgerow.files.delimited import write_csv
+from hedgerow.files.disk import naming, read_text, write_text
+from hedgerow.games.formats.strategy_table import PLAYERS, from_table
+from hedgerow.games.sequence.form import SequenceGame
+from hedgerow.games.sequence.matrix import MatrixGame
+
+
+def write_strategies(game: Any, strategies: Any, path: Any, summary: dict[str, Any]) -> None:
+    """CSV has the columns of `Game.table`. JSON has the summary and `strategies`, a pair."""
+    ending = Path(path).suffix.lower()
+    if ending == ".csv":
+        table = game.table(*strategies)
+        rows = zip(*(column.tolist() for column in table.values()), strict=True)
+        write_csv(path, list(table), rows)
+    elif ending == ".json":
+        document = summary | {"strategies": as_dicts(game, strategies)}
+        write_text(path, json.dumps(document, indent=1, default=str))
+    else:
+        raise FileError(f"{path}: strategies are written as .csv or .json")
+
+
+def as_dicts(game: Any, strategies: Any) -> list[dict[str, Any]]:
+    """Each strategy as {action: probability}, or in a tree {information set: {...}}."""
+    if isinstance(game, MatrixGame):
+        return [strategy.mix(0) for strategy in strategies]
+    if isinstance(game, SequenceGame):
+        return [strategy.to_dict() for strategy in strategies]
+    table = game.table(*strategies)
+    found: list[dict[str, Any]] = [{}, {}]
+    columns = (table[name].tolist() for name in ("player", "infoset", "action", "probability"))
+    for player, infoset, action, probability in zip(*columns, strict=True):
+        found[player].setdefault(infoset, {})[action] = probability
+    return found
+
+
+def read_strategies(game: Any, path: Any, player: int | None = None) -> dict[int, Any]:
+    """The one or two strategies in a file, by player. `player` says whose a lone one is."""
+    with naming(path):
+        if not isinstance(game, SequenceGame):
+            raise StrategyError("a hold'em strategy is checked from a saved solution")
+        is_json = Path(path).suffix.lower() == ".json"
+        given = _from_json(path) if is_json else from_table(read_grid(path))
+        if None in given:
+            return _whose(game, given[None], player)
+        if player is not None and player not in given:
+            raise StrategyError(f"there is no strategy for player {player}")
+        return {p: _checked(game, p, given[p]) for p in sorted(given) if player in (None, p)}
+
+
+def _checked(game: SequenceGame, player: int, given: Any) -> Any:
+    space = game.spaces[player]
+    if isinstance(given, dict) and isinstance(game, MatrixGame):
+        if any(isinstance(mix, dict) for mix in given.values()):
+            if len(given) > 1:
+                found = brief(list(given))
+                raise StrategyError(f"a matrix player has one information set, not {found}")
+            (given,) = given.values()
+        given = _respelt(given, space.actions[0])
+    elif isinstance(given, dict):
+        mixes = _respelt(given, space.names).items()
+        given = {name: _respelt(mix, space.actions[space.find(name)]) for name, mix in mixes}
+    return game.strategy(player, given)
+
+
+def _respelt(mapping: Any, names: Any) -> Any:
+    """A table drops the spaces around a name, so names are matched without them."""
+    if not isinstance(mapping, dict) or mapping.keys() <= set(names):
+        return mapping
+    spellings = {name.strip(): name for name in names}
+    return {spellings.get(key, key): value for key, value in mapping.items()}
+
+
+def _whose(game: SequenceGame, given: Any, player: int | None) -> dict[int, Any]:
+    """A strategy that names no player: both players' in one mapping, or the first whom it fits."""
+    if isinstance(given, dict) and player is None and not isinstance(game, MatrixGame):
+        split = [
+            {name: mix for name, mix in given.items() if name in space.numbers}
+            for space in game.spaces
+        ]
+        if all(split) and len(split[0]) + len(split[1]) == len(given) == len(split[0] | split[1]):
+            return {p: _checked(game, p, split[p]) for p in (0, 1)}
+    errors = []
+    for candidate in (0, 1) if player is None else (player,):
+        try:
+            return {candidate: _checked(game, candidate, given)}
+        except ValueError as error:
+            errors.append(error)
+    raise errors[0]
+
+
+def _from_json(path: Any) -> dict[Any, Any]:
+    try:
+        given = json.loads(read_text(path))
+    except (json.JSONDecodeError, RecursionError) as error:
+        raise FileError(f"this is not valid JSON: {error}") from None
+    if isinstance(given, dict):
+        given = given.get("strategies", given)
+    if not isinstance(given, dict | list):
+        raise FileError(f"expected a strategy or a pair of them, not {brief(given)}")
+    parts = given.values() if isinstance(given, dict) else given
+    if given and all(isinstance(part, dict | list) for part in parts):
+        if isinstance(given, list) and len(given) == 2:
+            return dict(enumerate(given))
+        if isinstance(given, dict) and given.keys() <= PLAYERS.keys():
+            return {PLAYERS[key]: part for key, part in given.items()}
+    return {None: given}

@@ -1,0 +1,137 @@
+"""The tokens that Gambit's `.efg` and `.nfg` files share."""
+
+import re
+from fractions import Fraction
+from functools import lru_cache
+from itertools import islice
+from typing import Any
+
+from hedgerow.errors import FileError, GameError, brief
+from hedgerow.labels import distinct
+
+# Commas are optional wherever they are allowed, so they count as space.
+TOKEN = re.compile(r'"(?:[^"\\]|\\.)*+"|[{}]|[^\s{}",]+|"', re.DOTALL)
+NUMBER = re.compile(
+    r"[-+]?(?:\d{1,4000}/\d{1,4000}|(?:\d{1,400}\.?\d{0,400}|\.\d{1,400})(?:[eE][-+]?\d{1,3})?)"
+)
+
+
+class Tokens:
+    """A cursor over a file's tokens. Its errors name the line."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.tokens = [*TOKEN.findall(text), ""]
+        self.at = 0
+
+    def line(self, at: int) -> int:
+        """The line of a token, found only when it is needed."""
+        match = next(islice(TOKEN.finditer(self.text), at, None), None)
+        return self.text.count("\n", 0, match.start() if match else len(self.text.rstrip())) + 1
+
+    def error(self, message: str, back: int = 0) -> FileError:
+        """A complaint about the next token, or one that many `back`."""
+        return FileError(f"line {self.line(self.at - back)}: {message}")
+
+    def expected(self, what: str) -> FileError:
+        """The complaint that the next token is not `what`."""
+        token = self.peek()
+        found = {"": "the file ends: is it cut short?", '"': "a quote is never closed"}.get(token)
+        return self.error(f"expected {what}, but {found or f'found {brief(token)}'}")
+
+    def peek(self) -> str:
+        """The next token: empty at the end."""
+        return self.tokens[self.at]
+
+    def accept(self, token: str) -> bool:
+        """Pass the next token if it is this one."""
+        found = self.tokens[self.at] == token
+        self.at += found
+        return found
+
+    def require(self, *choices: str) -> str:
+        """Pass the next token, which must be one of these."""
+        token = self.tokens[self.at]
+        if token not in choices:
+            raise self.expected(" or ".join(choices))
+        self.at += 1
+        return token
+
+    def maybe_string(self) -> str | None:
+        """Pass a quoted string, if that is next."""
+        token = self.tokens[self.at]
+        if len(token) < 2 or token[0] != '"':
+            return None
+        self.at += 1
+        return token[1:-1].replace('\\"', '"')
+
+    def string(self) -> str:
+        """Pass a quoted string."""
+        text = self.maybe_string()
+        if text is None:
+            raise self.expected("a quoted string")
+        return text
+
+    def count(self, what: str) -> int:
+        """Pass a whole number."""
+        token = self.tokens[self.at]
+        if not (token.isdecimal() and len(token) < 19):
+            raise self.expected(what)
+        self.at += 1
+        return int(token)
+
+    def number(self, what: str) -> Any:
+        """Pass an exact number."""
+        number = exact_number(self.tokens[self.at])
+        if number is None:
+            raise self.expected(what)
+        self.at += 1
+        return number
+
+    def strings(self) -> list[str]:
+        """Pass strings in braces."""
+        self.require("{")
+        found = []
+        while not self.accept("}"):
+            found.append(self.string())
+        return found
+
+    def payoffs(self) -> tuple[Any, Any]:
+        """Pass two payoffs and the brace that closes them."""
+        pair = self.number("a payoff"), self.number("the second player's payoff")
+        self.require("}")
+        return pair
+
+    def header(self, kind: str, version: str) -> str:
+        """Pass everything up to the players' names. Returns the title."""
+        self.require(kind)
+        self.require(version)
+        self.require("R", "D")
+        title, players = self.string(), self.strings()
+        if len(players) != 2:
+            raise GameError(f"only two players are supported, and this game has {len(players)}")
+        return title
+
+    def finish(self) -> None:
+        """Check that nothing is left."""
+        if self.peek():
+            raise self.error(f"the game is complete, but {brief(self.peek())} follows")
+
+
+@lru_cache(maxsize=4096)
+def exact_number(token: str) -> int | Fraction | None:
+    """A token's value, if it is a number."""
+    token = token.replace("\u2212", "-")
+    if not NUMBER.fullmatch(token) or re.search("/0+$", token):
+        return None
+    number = Fraction(token)
+    return number.numerator if number.denominator == 1 else number
+
+
+def gambit_labels(labels: Any) -> list[str]:
+    """Strings that Gambit accepts: distinct, tidily spaced, printable ASCII with no backslash."""
+    spaced = [
+        " ".join(label.split()).encode("ascii", "xmlcharrefreplace").decode() for label in labels
+    ]
+    printable = [re.sub("[^ -~]", "?", label).replace("\\", "&#92;") for label in spaced]
+    return ['"' + label.replace('"', '\\"') + '"' for label in distinct(printable)]

@@ -1,0 +1,111 @@
+"""OpenSpiel's games as rules."""
+
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import pyspiel
+
+from hedgerow.errors import GameError, unknown
+from hedgerow.games.rules.turns import Chance, Decision, Payoff, Rules, Turn
+
+TYPE = pyspiel.GameType
+TERMINAL = int(pyspiel.PlayerId.TERMINAL)
+CHANCE = int(pyspiel.PlayerId.CHANCE)
+SIMULTANEOUS = int(pyspiel.PlayerId.SIMULTANEOUS)
+
+
+class OpenSpielRules(Rules):
+    """An OpenSpiel game, or its game string. Simultaneous moves are made in turn, unseen."""
+
+    name = "openspiel"
+
+    def __init__(self, game: Any) -> None:
+        self.openspiel = load_game(game) if isinstance(game, str) else game
+        self.name = f"openspiel:{self.openspiel}".removesuffix("()")
+        kind = self.openspiel.get_type()
+        if self.openspiel.num_players() != 2:
+            players = self.openspiel.num_players()
+            raise GameError(f"only two players are supported, and {self.name} has {players}")
+        if kind.chance_mode == TYPE.ChanceMode.SAMPLED_STOCHASTIC:
+            raise GameError(f"{self.name} samples its chance events, and does not list them")
+        self.simultaneous = kind.dynamics == TYPE.Dynamics.SIMULTANEOUS
+        perfect = kind.information == TYPE.Information.PERFECT_INFORMATION
+        self.by_history = not kind.provides_information_state_string
+        if self.by_history and not perfect:
+            raise GameError(f"{self.name} does not say what its players know (information states)")
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return OpenSpielRules, (self.openspiel,)
+
+    def start(self) -> tuple[Any, int | None]:
+        """A state is OpenSpiel's, and player 0's half of a simultaneous move, once made."""
+        return self.openspiel.new_initial_state(), None
+
+    def turn(self, state: tuple[Any, int | None]) -> Turn:
+        position, half = state
+        player = position.current_player()
+        if player == TERMINAL:
+            return Payoff(*position.returns())
+        if player == CHANCE:
+            return Chance(dict(position.chance_outcomes()))
+        return self.decision(position, int(half is not None) if player == SIMULTANEOUS else player)
+
+    def decision(self, position: Any, player: int) -> Decision:
+        """What `player` knows and may do in an OpenSpiel state."""
+        name, actions = self.knowledge(position, player), position.legal_actions(player)
+        if not actions:
+            return Decision(player, (name, "waits"), [0])
+        return Decision(player, name, actions)
+
+    def knowledge(self, position: Any, player: int) -> str:
+        """The name of `player`'s information set."""
+        if self.by_history:
+            return position.history_str()
+        return position.information_state_string(player)
+
+    def after(self, state: tuple[Any, int | None], move: int) -> tuple[Any, int | None]:
+        position, half = state
+        if not (self.simultaneous and position.is_simultaneous_node()):
+            return position.child(move), None
+        if half is None:
+            return position, move
+        position = position.clone()
+        position.apply_actions([half, move])
+        return position, None
+
+    def label(self, state: tuple[Any, int | None], move: int) -> str:
+        position, half = state
+        player = position.current_player()
+        mover = int(half is not None) if player == SIMULTANEOUS else player
+        return position.action_to_string(mover, move)
+
+
+def load_game(text: str) -> Any:
+    """The game that an OpenSpiel game string names."""
+    name = text.partition("(")[0].strip()
+    if name.startswith("python_"):
+        import open_spiel.python.games  # noqa: F401  (registers them)
+    if name not in pyspiel.registered_names():
+        raise unknown("OpenSpiel game", name, pyspiel.registered_names())
+    try:
+        with _quiet():
+            return pyspiel.load_game(text.strip())
+    except (RuntimeError, ValueError, IndexError) as error:
+        raise GameError(f"OpenSpiel cannot load {text!r}: {' '.join(str(error).split())}") from None
+
+
+@contextmanager
+def _quiet() -> Iterator[None]:
+    """OpenSpiel's C++ prints each error that it raises. Keep that off the terminal."""
+    sys.stderr.flush()
+    saved = os.dup(2)
+    with open(os.devnull, "w") as nowhere:
+        os.dup2(nowhere.fileno(), 2)
+    try:
+        yield
+    finally:
+        os.dup2(saved, 2)
+        os.close(saved)

@@ -1,0 +1,1 @@
+"""Games too large to write down, given by their best responses."""

@@ -1,0 +1,1 @@
+"""Sizes, and the betting tree that they make."""

@@ -1,0 +1,1 @@
+"""Cards, hands, ranges, boards, and which hand wins."""

@@ -1,0 +1,1 @@
+"""A spot as arrays, and the compiled walk over them."""

@@ -1,0 +1,155 @@
+"""Hold'em's payoff operator at the leaves of one board, in time linear in the hands.
+
+What a hand wins at a leaf is a sum over the other player's hands, less those that share one of its
+cards: a running total, corrected by 52 running totals by card. That is serial in the hands, but
+every leaf on a board has the same order. So the rows are turned, and 16 leaves share a vector.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from hedgerow.games.poker.kernels.layout import HANDS_WIDE, LEAVES_WIDE, Hands, Lines, padded
+from hedgerow.runtime.kernel import kernel
+from hedgerow.runtime.rows import rows, transpose
+
+
+def buffer_size(width: int) -> int:
+    """How much room `add_leaves` needs."""
+    return (3 * width + 52) * LEAVES_WIDE
+
+
+@kernel
+def add_leaves(
+    lines: Lines, hands: Hands, level: int, board: int, player: int,
+    reach: np.ndarray, values: np.ndarray, buffer: np.ndarray,
+) -> None:  # fmt: skip
+    """Add to `player`'s rows of `values` what each hand wins against the other's `reach`."""
+    width = hands.hand.shape[2]
+    size = width * LEAVES_WIDE
+    called, folded, shown = buffer[:size], buffer[size : 2 * size], buffer[2 * size : 3 * size]
+    calls, folds, shows = _turned(called, width), _turned(folded, width), _turned(shown, width)
+    by_card = _turned(buffer[3 * size :], 52)
+    mine, theirs = hands.held[board, player], hands.held[board, 1 - player]
+    my_cards, their_cards = hands.cards[board, player], hands.cards[board, 1 - player]
+    same = hands.same[board, player]
+
+    for batch in range(lines.sizes[level, player, 2]):
+        leaves = lines.leaves[level, player, batch]
+        prizes = _turned(lines.prizes[level, player, batch], 2)
+        # Passing through the buffer gives the prizes its precision.
+        by_card[0], by_card[1] = prizes[0], prizes[1]
+        pot, concession = by_card[0], by_card[1]
+        _turn_in(reach, leaves[0], width, theirs, called)
+        total = _rank(hands, board, player, calls, by_card, shows)
+        for hand in range(mine, padded(mine)):
+            shows[hand] = 0.0
+
+        # With T the sum over all hands that fit, wins less losses are `shows` - T.
+        if batch < lines.sizes[level, player, 1]:
+            # Two of their rows, a call and a fold, feed one of mine. One sum T serves both.
+            _turn_in(reach, leaves[1], width, theirs, folded)
+            folds[width - 1] = 0.0
+            total *= -pot
+            for card in range(52):
+                by_card[card] *= -pot
+            for hand in range(theirs):
+                total += _tally(by_card, their_cards, hand, concession * folds[hand])
+            for hand in range(mine):
+                fitting = _fitting(total, by_card, my_cards, hand)
+                shows[hand] = pot * shows[hand] + fitting + concession * folds[same[hand]]
+        else:
+            # One of their rows, a bet, feeds two of mine.
+            for hand in range(mine):
+                fitting = _fitting(total, by_card, my_cards, hand)
+                shows[hand] = pot * (shows[hand] - fitting)
+                folds[hand] = concession * (fitting + calls[same[hand]])
+            for hand in range(mine, padded(mine)):
+                folds[hand] = 0.0
+            _turn_out(folded, leaves[3], width, mine, values)
+        _turn_out(shown, leaves[2], width, mine, values)
+
+
+@kernel(inline=True)
+def _rank(hands: Hands, board: int, player: int, calls: Any, by_card: Any, shows: Any) -> Any:
+    """Set `shows` to the weaker hands' weight plus that of those no stronger. Returns the total."""
+    my_cards, their_cards = hands.cards[board, player], hands.cards[board, 1 - player]
+    my_ends, their_ends = hands.ties[board, player], hands.ties[board, 1 - player]
+    for card in range(52):
+        by_card[card] = 0.0
+    total = by_card[0]
+    mine = theirs = 0
+    for strength in range(len(my_ends)):
+        # Adding 0 widens the 16-bit ends to the type of the loop counters.
+        my_end, their_end = my_ends[strength] + 0, their_ends[strength] + 0
+        for hand in range(mine, my_end):
+            shows[hand] = _fitting(total, by_card, my_cards, hand)
+        for hand in range(theirs, their_end):
+            total += _tally(by_card, their_cards, hand, calls[hand])
+        for hand in range(mine, my_end):
+            shows[hand] += _fitting(total, by_card, my_cards, hand)
+        mine, theirs = my_end, their_end
+    return total
+
+
+@kernel(inline=True)
+def _tally(by_card: Any, cards: np.ndarray, hand: int, weight: Any) -> Any:
+    first, second = cards[np.uint64(hand), 0], cards[np.uint64(hand), 1]
+    by_card[first] += weight
+    by_card[second] += weight
+    return weight
+
+
+@kernel(inline=True)
+def _fitting(total: Any, by_card: Any, cards: np.ndarray, hand: int) -> Any:
+    """The tallied weight that shares no card with a hand, less the very same hand's."""
+    return total - by_card[cards[np.uint64(hand), 0]] - by_card[cards[np.uint64(hand), 1]]
+
+
+@kernel(inline=True)
+def _turned(array: np.ndarray, count: int) -> Any:
+    return rows(array, 0, count, LEAVES_WIDE, LEAVES_WIDE)
+
+
+@kernel
+def _turn_in(
+    source: np.ndarray, chosen: np.ndarray, width: int, count: int, target: np.ndarray
+) -> None:
+    """target[hand, lane] = source[chosen[lane], hand]."""
+    for lane in range(0, LEAVES_WIDE, 8):
+        a, b, c, d, e, f, g, h = _eight(source, chosen[lane:], width)
+        for at in range(padded(count) // 8):
+            block = transpose((a[at], b[at], c[at], d[at], e[at], f[at], g[at], h[at]))
+            t = rows(target, 8 * at * LEAVES_WIDE + lane, 8, LEAVES_WIDE, 8)
+            t[0], t[1], t[2], t[3], t[4], t[5], t[6], t[7] = block
+
+
+@kernel
+def _turn_out(
+    source: np.ndarray, chosen: np.ndarray, width: int, count: int, target: np.ndarray
+) -> None:
+    """target[chosen[lane], hand] += source[hand, lane]."""
+    for lane in range(0, LEAVES_WIDE, 8):
+        targets = _eight(target, chosen[lane:], width)
+        for at in range(padded(count) // 8):
+            t = rows(source, 8 * at * LEAVES_WIDE + lane, 8, LEAVES_WIDE, 8)
+            block = transpose((t[0], t[1], t[2], t[3], t[4], t[5], t[6], t[7]))
+            for row in range(8):
+                targets[row][at] += block[row]
+
+
+@kernel(inline=True)
+def _eight(array: np.ndarray, chosen: np.ndarray, width: int) -> Any:
+    """The first eight chosen rows, each as a run of vectors."""
+    return (
+        row_of(array, chosen[0], width), row_of(array, chosen[1], width),
+        row_of(array, chosen[2], width), row_of(array, chosen[3], width),
+        row_of(array, chosen[4], width), row_of(array, chosen[5], width),
+        row_of(array, chosen[6], width), row_of(array, chosen[7], width),
+    )  # fmt: skip
+
+
+@kernel(inline=True)
+def row_of(array: np.ndarray, row: int, width: int) -> Any:
+    """One row of an array [row, hand], as a run of vectors."""
+    return rows(array, row * width, width // HANDS_WIDE, HANDS_WIDE, HANDS_WIDE)

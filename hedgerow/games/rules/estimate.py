@@ -1,0 +1,45 @@
+"""How large a game is, found without walking it."""
+
+import random
+from typing import Any
+
+from hedgerow.errors import TooLargeError
+from hedgerow.games.rules.turns import Chance, Decision, Rules
+
+MAX_DEPTH = 30_000
+SAMPLE = 100
+
+
+def moves_at(rules: Rules, state: Any) -> list[Any]:
+    """The actions or outcomes at a state: none at a leaf."""
+    turn = rules.turn(state)
+    if isinstance(turn, Decision):
+        return list(turn.actions)
+    if isinstance(turn, Chance):
+        outcomes = dict(turn.outcomes).items()
+        return [move for move, chance in outcomes if getattr(chance, "ndim", 0) or chance]
+    return []
+
+
+def estimate_nodes(rules: Rules, enough: float) -> float:
+    """An unbiased estimate of the number of nodes, which stops once it passes `enough`.
+
+    It goes down level by level, keeping a random sample of each to stand for the whole.
+    """
+    generator = random.Random(0)
+    states, weight, total = [rules.start()], 1.0, 1.0
+    for _ in range(MAX_DEPTH + 1):
+        edges = [(state, move) for state in states for move in moves_at(rules, state)]
+        total += weight * len(edges)
+        if not edges or total > enough:
+            return total
+        if len(edges) > SAMPLE:
+            weight *= len(edges) / SAMPLE
+            edges = generator.sample(edges, SAMPLE)
+        states = [rules.after(state, move) for state, move in edges]
+    raise too_deep(rules)
+
+
+def too_deep(rules: Rules) -> TooLargeError:
+    """The refusal of a game that goes on for too long."""
+    return TooLargeError(f"{rules.name} is over {MAX_DEPTH:,} moves deep: does it end?")

@@ -1,0 +1,247 @@
+"""Walk a game's rules once, checking them, into a tree of arrays."""
+
+import math
+from array import array
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from hedgerow.errors import GameError, TooLargeError, brief, setting, whole
+from hedgerow.games.game import LARGEST_PAYOFF
+from hedgerow.games.rules.deal import deal_out
+from hedgerow.games.rules.estimate import MAX_DEPTH, estimate_nodes, too_deep
+from hedgerow.games.rules.histories import CHANCE, LEAF, Histories
+from hedgerow.games.rules.turns import Chance, Decision, Payoff, Rules
+from hedgerow.labels import distinct
+from hedgerow.rational import float_suffices, rational, sums_differ
+
+MAX_NODES = 50_000_000
+# Smaller trees are walked sooner than their size could be estimated.
+ESTIMATE_AFTER = 3_000
+# For this many moves, check that the rules leave each state as it was.
+WATCHED = 40
+# A sum of probabilities may be off by this much: rounding.
+TOLERANCE = 1e-6
+
+
+def flatten(rules: Rules, max_nodes: int | None = None) -> Histories:
+    """The tree that `rules` describe, unless it has more than `max_nodes` nodes."""
+    if max_nodes is None:
+        max_nodes = setting("HEDGEROW_MAX_NODES", MAX_NODES)
+    walk = _Walk(rules, whole("max_nodes", max_nodes, most=2**31 - 1))
+    walk.run()
+    tree = walk.histories()
+    if rules.deal:
+        return deal_out(tree, rules.deal, walk.payoffs.arrays, walk.chances.arrays)
+    return tree
+
+
+class _Numbers:
+    """One number for each node: a float, with a fraction or an array on the side if need be."""
+
+    def __init__(self, shape: tuple[int, ...] | None) -> None:
+        self.shape = shape
+        self.floats = array("d")
+        self.exact: dict[int, Fraction] = {}
+        self.arrays: dict[int, np.ndarray] = {}
+
+    def add(self, number: Any) -> None:
+        """Keep any number that is not a plain float."""
+        if isinstance(number, np.ndarray) and number.ndim:
+            if self.shape is None:
+                raise TypeError
+            self.arrays[len(self.floats)] = np.broadcast_to(number.astype(np.float64), self.shape)
+            number = 1.0
+        elif isinstance(number, str):
+            raise TypeError
+        elif not (isinstance(number, int) and abs(number) < 2**53):
+            number = rational(number)
+            if not float_suffices(number):
+                self.exact[len(self.floats)] = number
+        self.floats.append(float(number))
+
+
+class _Walk:
+    """A depth-first walk with a stack of its own, so that depth is no limit."""
+
+    def __init__(self, rules: Rules, max_nodes: int) -> None:
+        self.rules = rules
+        shape = tuple(map(len, rules.deal.hands)) if rules.deal else None
+        self.copies = math.prod(shape or ())
+        self.max_nodes = max_nodes
+        self.nodes = array("i")  # parent, move, owner and infoset, in turn
+        self.payoffs, self.chances = _Numbers(shape), _Numbers(shape)
+        self.infosets: list[dict[Any, tuple[int, Any]]] = [{}, {}, {}]
+        self.labels: list[list[tuple[str, ...]]] = [[], [], []]
+        self.shared: dict[tuple[str, ...], tuple[str, ...]] = {}
+        self.constant: Any = None
+
+    def run(self) -> None:
+        rules, record = self.rules, self.nodes.extend
+        turn_at, after = rules.turn, rules.after
+        payoffs, chances = self.payoffs, self.chances
+        # The moves yet to be made, each as (state before, move, position, chance, parent, depth).
+        stack: list[Any] = [(rules.start(), None, 0, 1.0, 0, 0)]
+        node, next_check = 0, min(ESTIMATE_AFTER, self.max_nodes) // self.copies
+        while stack:
+            state, move, position, chance, parent, depth = stack.pop()
+            if node == next_check or depth > MAX_DEPTH:
+                next_check = self._check_size(node, depth)
+            if node:
+                state = after(state, move) if node > WATCHED else self._watched(state, move)
+            turn: Any = turn_at(state)
+            kind = type(turn)
+            payoff: Any = 0.0
+            try:
+                if kind is Payoff:
+                    record((parent, position, LEAF, 0))
+                    payoff = self._payoff(turn.payoffs)
+                elif kind is Decision:
+                    player, name, actions = turn
+                    infoset, actions = self._infoset(player, name, actions, state)
+                    record((parent, position, player, infoset))
+                    for at in range(len(actions) - 1, -1, -1):
+                        stack.append((state, actions[at], at, 1.0, node, depth + 1))
+                elif kind is Chance:
+                    infoset, outcomes = self._outcomes(turn.outcomes, state)
+                    record((parent, position, CHANCE, infoset))
+                    stack += [(state, *outcome, node, depth + 1) for outcome in reversed(outcomes)]
+                else:
+                    raise GameError(f"turn() gave {brief(turn)}, not a Decision, Chance or Payoff")
+                (payoffs.floats.append if type(payoff) is float else payoffs.add)(payoff)
+                (chances.floats.append if type(chance) is float else chances.add)(chance)
+            except GameError as error:
+                raise GameError(f"{error} ({self._place(node, parent, position)})") from None
+            except (TypeError, ValueError, ArithmeticError):
+                shape = f", or arrays of shape {payoffs.shape}" if payoffs.shape else ""
+                problem = f"is malformed: payoffs and probabilities are numbers{shape}"
+                place = self._place(node, parent, position)
+                raise GameError(f"{brief(turn)} {problem} ({place})") from None
+            node += 1
+
+    def histories(self) -> Histories:
+        parent, move, owner, infoset = np.frombuffer(self.nodes, np.intc).reshape(-1, 4).T.copy()
+        payoff = np.array(self.payoffs.floats)
+        wild = [node for node, table in self.payoffs.arrays.items() if not _tame(table).all()]
+        for node in [*np.flatnonzero(~_tame(payoff))[:1], *wild]:
+            place = self._place(node, parent[node], move[node])
+            raise GameError(f"payoffs must be finite, and within {LARGEST_PAYOFF:g} ({place})")
+        return Histories(
+            parent=parent,
+            owner=owner.astype(np.int8),
+            infoset=infoset,
+            move=move,
+            payoff=payoff,
+            probability=np.array(self.chances.floats),
+            names=(_names(self.infosets[0]), _names(self.infosets[1])),
+            actions=tuple(self.labels),
+            exact_payoffs=self.payoffs.exact,
+            exact_probabilities=self.chances.exact,
+        )
+
+    def _watched(self, state: Any, move: Any) -> Any:
+        before, fields = repr(state), repr(getattr(state, "__dict__", None))
+        following = self.rules.after(state, move)
+        reused = following is state and repr(getattr(state, "__dict__", None)) != fields
+        if repr(state) != before or reused:
+            raise GameError("after() changed the state that it was given: it must return a new one")
+        return following
+
+    def _payoff(self, payoffs: tuple[Any, ...]) -> Any:
+        if len(payoffs) == 1:
+            return payoffs[0]
+        if len(payoffs) != 2:
+            raise GameError(f"only two players are supported, but there are {len(payoffs)} payoffs")
+        first, second = payoffs
+        total = first + second
+        if self.constant is None:
+            self.constant = np.ravel(total)[0] if isinstance(total, np.ndarray) else total
+        exactly = not isinstance(total, np.ndarray) and total == self.constant
+        if not exactly and np.any(sums_differ(first, second, self.constant)):
+            raise GameError(
+                f"the game is general-sum, not constant-sum: payoffs sum to {self.constant} "
+                f"at one leaf and to {brief(total)} at another"
+            )
+        return first
+
+    def _infoset(self, player: Any, name: Any, actions: Any, state: Any) -> tuple[int, Any]:
+        """The information set's number, and its actions."""
+        if player not in (0, 1):
+            raise GameError(f"only two players, 0 and 1, are supported, not player {brief(player)}")
+        if isinstance(actions, str):
+            raise GameError(f"actions are a list, not the text {brief(actions)}")
+        known = self.infosets[player].get(name)
+        actions = tuple(actions)
+        if known is None:
+            if not actions:
+                raise GameError(f"information set {brief(name)} has no actions")
+            return self._add(player, name, actions, state)
+        if known[1] != actions:
+            raise GameError(
+                f"information set {brief(name)} has two different action lists: "
+                f"{brief(list(known[1]))} and {brief(list(actions))}"
+            )
+        return known
+
+    def _outcomes(self, outcomes: Any, state: Any) -> tuple[int, list[tuple[Any, int, Any]]]:
+        """The number of the list of labels, and each possible (outcome, position, probability)."""
+        outcomes = dict(outcomes)
+        total = sum(outcomes.values())
+        possible = []
+        for position, (outcome, chance) in enumerate(outcomes.items()):
+            by_hand = isinstance(chance, np.ndarray)
+            low, high = (chance.min(), chance.max()) if by_hand else (chance, chance)
+            if not low >= 0:
+                raise GameError(f"outcome {brief(outcome)} has probability {low}")
+            if high > 0:
+                possible.append((outcome, position, chance))
+        error = abs(total - 1)
+        error = error.max() if isinstance(error, np.ndarray) else error
+        if not error <= TOLERANCE:
+            total = float(np.ravel(total)[np.argmax(abs(total - 1))])
+            raise GameError(f"chance probabilities sum to {total:.9g}, not 1")
+        if error > 1e-14:
+            possible = [(outcome, at, chance / total) for outcome, at, chance in possible]
+        key = tuple(self.rules.label(state, outcome) for outcome in outcomes)
+        known = self.infosets[CHANCE].get(key) or self._add(CHANCE, key, tuple(outcomes), state)
+        return known[0], possible
+
+    def _add(self, owner: int, key: Any, moves: tuple[Any, ...], state: Any) -> tuple[int, Any]:
+        labels = tuple([self.rules.label(state, move) for move in moves])
+        if labels not in self.shared:
+            self.shared[labels] = distinct(labels)
+        self.labels[owner].append(self.shared[labels])
+        self.infosets[owner][key] = known = (len(self.infosets[owner]), moves)
+        return known
+
+    def _check_size(self, walked: int, depth: int) -> int:
+        """Refuse a tree that is too large. Otherwise, say at which node to look again."""
+        if depth > MAX_DEPTH:
+            raise too_deep(self.rules)
+        allowed = self.max_nodes // self.copies
+        if walked >= allowed or estimate_nodes(self.rules, allowed) > allowed:
+            raise TooLargeError(
+                f"{self.rules.name} is too large to flatten: it has over {self.max_nodes:,} nodes. "
+                "Raise the limit (max_nodes, --max-nodes or HEDGEROW_MAX_NODES), or sample the "
+                "game with the method outcome-sampling"
+            )
+        return allowed
+
+    def _place(self, node: int, parent: int, position: int) -> str:
+        labels = []
+        while node:
+            above, move, owner, infoset = self.nodes[4 * parent : 4 * parent + 4]
+            labels.append(self.labels[owner][infoset][position])
+            node, parent, position = parent, above, move
+        return f"after {brief(', '.join(reversed(labels)))}" if labels else "at the start"
+
+
+def _tame(payoffs: np.ndarray) -> np.ndarray:
+    return abs(payoffs) <= LARGEST_PAYOFF
+
+
+def _names(keys: Any) -> tuple[str, ...]:
+    """Names as text. The empty name is a fair one for a first move, and stays."""
+    names = tuple(map(str, keys))
+    return names if len(set(names)) == len(names) else distinct(names)

@@ -1,0 +1,1 @@
+"""Matrix games and trees: the games whose payoff operator fits in memory."""

@@ -1,0 +1,85 @@
+"""Tables of payoffs: a user's, checked and made into an array that cannot change, and rescaled."""
+
+from typing import Any
+
+import numpy as np
+
+from hedgerow.errors import GameError, brief
+from hedgerow.rational import rational
+
+# A float64 array with more entries than this is shared with the caller, not copied.
+COPY_LIMIT = 16_000_000
+
+
+def sparse_table(payoffs: Any) -> Any:
+    """The payoffs as a CSR array of float64, in a copy of its own."""
+    from scipy.sparse import csr_array
+
+    _check_shape(payoffs)
+    table = csr_array(payoffs, dtype=np.float64, copy=True)
+    table.sum_duplicates()
+    return table
+
+
+def dense_table(payoffs: Any) -> tuple[np.ndarray, np.ndarray | None]:
+    """The payoffs in float64, and as given where that is more exact."""
+    if hasattr(payoffs, "filled"):  # A masked entry is a missing one.
+        payoffs = payoffs.astype(np.float64).filled(np.nan)
+    try:
+        table = np.asarray(payoffs)
+    except ValueError:
+        raise _ragged(payoffs) from None
+    _check_shape(table)
+    exact = None
+    # NumPy turns a list that mixes floats with text or with huge integers into something lossy.
+    converted = table is not payoffs or table.dtype.kind in "iu"
+    if table.dtype.kind in "OU" or (converted and _huge(table)):
+        table, exact = _fractions(np.array(payoffs, object))
+    copy = True if table.size <= COPY_LIMIT else None
+    table = np.array(table, np.float64, order="C", copy=copy).view()
+    table.flags.writeable = False
+    return table, exact
+
+
+def unit(table: np.ndarray) -> np.ndarray:
+    """A table shifted and scaled to lie in [0, 1]."""
+    low = table.min()
+    return (table - low) / (table.max() - low or 1.0)
+
+
+def _fractions(exact: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The entries as floats, and made into fractions in place."""
+    table = np.empty(exact.shape)
+    for (row, column), entry in np.ndenumerate(exact):
+        try:
+            table[row, column] = exact[row, column] = rational(entry)
+        except (TypeError, ValueError, ArithmeticError):
+            raise GameError(
+                f"the payoff at row {row}, column {column} is {brief(entry)}: "
+                "payoffs must be finite numbers"
+            ) from None
+    return table, exact
+
+
+def _check_shape(table: Any) -> None:
+    if 0 in table.shape:
+        raise GameError("the payoff matrix is empty")
+    if table.ndim != 2:
+        raise GameError(f"a payoff matrix has two dimensions, but this has shape {table.shape}")
+    if table.dtype.kind not in "biufOU":
+        raise GameError(f"payoffs must be real numbers, not {table.dtype}")
+
+
+def _huge(table: np.ndarray) -> bool:
+    return table.size <= 1_000_000 and bool(table.max() >= 2**53 or table.min() <= -(2**53))
+
+
+def _ragged(payoffs: Any) -> GameError:
+    lengths = [len(row) if hasattr(row, "__len__") else 1 for row in payoffs]
+    for row, length in enumerate(lengths):
+        if length != lengths[0]:
+            return GameError(
+                f"the payoff matrix is ragged: row {row} has {length} entries, "
+                f"but row 0 has {lengths[0]}"
+            )
+    return GameError("the payoff matrix is ragged: each entry must be one number")

@@ -1,0 +1,163 @@
+"""Tree games: a tree of histories, and its sequence form."""
+
+from collections.abc import Iterator, Mapping
+from fractions import Fraction
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from hedgerow.errors import GameError, StrategyError, brief
+from hedgerow.games.rules.histories import CHANCE, LEAF, Histories, along_paths
+from hedgerow.games.sequence.form import SequenceGame
+from hedgerow.games.sequence.space import DecisionSpace
+from hedgerow.games.sequence.strategy import TreeStrategy, distributions
+
+
+class TreeGame(SequenceGame):
+    """An extensive-form game with perfect recall. `hr.load` makes one from rules or a file.
+
+    Attributes:
+        histories: The tree itself.
+        sequences: For each player, their last sequence on the way to each node.
+        chance: The product of chance's probabilities on the way to each node.
+        openspiel: The OpenSpiel game, or its game string, if that is where this one came from.
+    """
+
+    kind = "tree"
+    strategy_type = TreeStrategy
+
+    def __init__(self, histories: Histories, name: str = "tree", openspiel: Any = None) -> None:
+        self.name = name
+        self.openspiel = openspiel
+        self.histories = histories
+        self.spaces, self.sequences = zip(*(_decisions(histories, p) for p in (0, 1)), strict=True)
+        self.chance = along_paths(histories.parent, histories.probability, np.multiply)
+        payoffs = histories.payoff[histories.owner == LEAF]
+        self.leaves = len(payoffs)
+        self.payoff_range = (float(payoffs.min()), float(payoffs.max()))
+
+    @property
+    def view(self) -> str:
+        return "push-fold" if self.name.startswith("push_fold(") else "tree"
+
+    @cached_property
+    def operator(self) -> Any:
+        from scipy.sparse import csr_array
+
+        tree = self.histories
+        leaves = np.flatnonzero((tree.owner == LEAF) & (tree.payoff != self.offset))
+        terms = (tree.payoff[leaves] - self.offset) * self.chance[leaves]
+        places = tuple(sequences[leaves] for sequences in self.sequences)
+        operator = csr_array((terms, places), shape=[space.size + 1 for space in self.spaces])
+        operator.eliminate_zeros()
+        return operator
+
+    def _exact_terms(self) -> Iterator[tuple[int, int, Fraction]]:
+        payoff, chance = self.histories.exact()
+        for node, parent in enumerate(self.histories.parent.tolist()):
+            chance[node] = chance[parent] if chance[node] == 1 else chance[node] * chance[parent]
+        rows, columns = self.sequences
+        for leaf in np.flatnonzero(payoff):
+            yield int(rows[leaf]), int(columns[leaf]), payoff[leaf] * chance[leaf]
+
+    def strategy(self, player: int, given: Any = None) -> TreeStrategy:
+        """`given` may leave out the information sets that its own choices never lead to."""
+        space = self.spaces[player]
+        if isinstance(given, TreeStrategy) and given.space is space:
+            return given
+        if given is None:
+            return self.strategy_from(player, np.ones(space.size))
+        if not isinstance(given, Mapping):
+            raise StrategyError(
+                f"player {player}'s strategy must map information sets to "
+                f"{{action: probability}}, not {brief(given)}"
+            )
+        mixes = {space.find(name): mix for name, mix in given.items()}
+        probabilities = distributions(mixes, space)
+        needed = (space.counts > 1) & (space.plan(probabilities)[space.parent] > 0)
+        needed[list(mixes)] = False
+        for infoset in np.flatnonzero(needed).tolist():
+            raise StrategyError(f"player {player}'s strategy leaves out {space.names[infoset]!r}")
+        return TreeStrategy(self, player, probabilities)
+
+    def to_tree(self) -> "TreeGame":
+        """This game. A matrix game has the same method."""
+        return self
+
+    def to_networkx(self) -> Any:
+        """The tree as a `DiGraph` whose root is 0.
+
+        A node has a `kind` (decision, chance or leaf) and a `player` and `infoset`, or a `payoff`.
+        An edge has an `action`, and after chance a `probability`.
+        """
+        import networkx as nx
+
+        tree, graph = self.histories, nx.DiGraph(name=self.name)
+        columns = tree.parent, tree.owner, tree.infoset, tree.payoff, tree.probability
+        parents, owners, infosets, payoffs, chances = (column.tolist() for column in columns)
+
+        def node(at: int) -> tuple[int, dict[str, Any]]:
+            if (owner := owners[at]) == LEAF:
+                return at, {"kind": "leaf", "payoff": payoffs[at]}
+            if owner == CHANCE:
+                return at, {"kind": "chance"}
+            name = tree.names[owner][infosets[at]]
+            return at, {"kind": "decision", "player": owner, "infoset": name}
+
+        def edge(at: int, action: str) -> tuple[int, int, dict[str, Any]]:
+            odds = {"probability": chances[at]} if owners[parents[at]] == CHANCE else {}
+            return parents[at], at, {"action": action, **odds}
+
+        graph.add_nodes_from(map(node, range(len(tree))))
+        graph.add_edges_from(map(edge, range(1, len(tree)), tree.labels(slice(1, None))))
+        return graph
+
+    def lock(self, locks: Any) -> "TreeGame":
+        from hedgerow.games.sequence.locks import LockedTree
+
+        return LockedTree(self, locks)
+
+    def describe(self) -> str:
+        infosets = len(self.spaces[0]) + len(self.spaces[1])
+        return f"{infosets:,} information sets, {self.leaves:,} leaves"
+
+    def record(self) -> dict[str, Any]:
+        origin = self.openspiel and str(self.openspiel)
+        return {
+            "kind": self.kind,
+            "name": self.name,
+            "openspiel": origin,
+            **self.histories.record(),
+        }
+
+    @classmethod
+    def restore(cls, record: dict[str, Any]) -> "TreeGame":
+        return cls(Histories.restore(record), record["name"], record["openspiel"])
+
+    def visits(self, player: int, plan: np.ndarray) -> np.ndarray:
+        nodes = np.flatnonzero(self.histories.owner == player)
+        visits = self.chance[nodes] * plan[self.sequences[1 - player][nodes]]
+        return np.bincount(self.histories.infoset[nodes], visits, len(self.spaces[player]))
+
+
+def _decisions(tree: Histories, player: int) -> tuple[DecisionSpace, np.ndarray]:
+    """A player's decision space, and their last sequence on the way to each node."""
+    first = np.cumsum([0, *map(len, tree.actions[player])])
+    moved = np.flatnonzero(tree.owner[tree.parent[1:]] == player) + 1
+    own = np.full(len(tree), -1, np.int32)
+    own[moved] = first[tree.infoset[tree.parent[moved]]] + tree.move[moved]
+    # Sequences are numbered in order of first visit, so the latest on a path is the largest.
+    last = along_paths(tree.parent, own, np.maximum)
+    last[last < 0] = first[-1]
+
+    nodes = np.flatnonzero(tree.owner == player)
+    infosets = tree.infoset[nodes]
+    parent = np.zeros(len(first) - 1, np.int64)
+    parent[infosets] = last[nodes]
+    for infoset in infosets[parent[infosets] != last[nodes]].tolist():
+        raise GameError(
+            f"imperfect recall: at information set {brief(tree.names[player][infoset])}, "
+            f"player {player} has forgotten something they knew or did"
+        )
+    return DecisionSpace(tree.names[player], tree.actions[player], first, parent), last

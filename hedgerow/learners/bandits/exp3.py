@@ -1,0 +1,78 @@
+"""EXP3: Hedge on an estimate of the losses, the one seen over its probability."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from hedgerow.errors import proportion
+from hedgerow.learners.bandits.bandit import Bandit
+from hedgerow.learners.rules.hedge import decide, schedule
+from hedgerow.learners.state import MEMORY, PARAMETERS, ROUNDS, STRATEGY, part
+from hedgerow.runtime.kernel import kernel
+
+
+@kernel(inline=True)
+def estimate(state: np.ndarray, arm: int, loss: float) -> None:
+    """The parameters are Hedge's two, the share of uniform play, and the implicit exploration."""
+    parameters, t = state[PARAMETERS:], int(state[ROUNDS])
+    scores, strategy = part(state, MEMORY), part(state, STRATEGY)
+    share, implicit = parameters[2], parameters[3] * schedule(parameters, t)
+    scores[arm] -= loss / max(strategy[arm] + implicit, 1e-100)
+    decide(scores, strategy, schedule(parameters, t + 1))
+    if share:
+        for other in range(len(strategy)):
+            strategy[other] = (1 - share) * strategy[other] + share / len(strategy)
+
+
+class Exp3(Bandit):
+    """For losses that an adversary may choose.
+
+    Expected regret is at most sqrt(2 T N ln N) with a `horizon`, and 2 sqrt(T N ln N) with none.
+    `gamma` is a share of uniform play, which steadies the estimates and adds up to gamma T.
+    """
+
+    def __init__(
+        self, n: int, horizon: int | None = None, rate: float | None = None, gamma: float = 0.0,
+        seed: int | None = None, **options: Any,
+    ) -> None:  # fmt: skip
+        super().__init__(n, **options)
+        self.gamma = proportion("gamma", gamma, zero=True)
+        anytime = math.sqrt(math.log(self.n) / self.n) or 1.0
+        self.rate, self.anytime = self._tune(
+            horizon, rate, lambda T: anytime * math.sqrt(2 / T), anytime
+        )
+        self._listen(estimate, 1, (self.rate, self.anytime, self.gamma, 0.0), seed)
+
+    def bound_at(self, rounds: Any) -> Any:
+        last, total = self.rate, self.rate * rounds
+        if self.anytime:
+            last = self.rate / np.sqrt(np.maximum(rounds, 1))
+            total = 2 * self.rate * np.sqrt(rounds)
+        return math.log(self.n) / last + self.n * total / (2 - 2 * self.gamma) + self.gamma * rounds
+
+
+class Exp3IX(Bandit):
+    """EXP3 that adds half its rate to each probability before dividing by it.
+
+    Its bound holds with probability 1 - `delta`, and not only in expectation.
+    """
+
+    def __init__(
+        self, n: int, horizon: int | None = None, rate: float | None = None, delta: float = 0.05,
+        seed: int | None = None, **options: Any,
+    ) -> None:  # fmt: skip
+        super().__init__(n, **options)
+        self.delta = proportion("delta", delta)
+        anytime = math.sqrt(math.log(self.n) / self.n) or 1.0
+        tuned = math.sqrt(2 * math.log(self.n + 1) / self.n)
+        self.rate, self.anytime = self._tune(horizon, rate, lambda T: tuned / math.sqrt(T), anytime)
+        self._listen(estimate, 1, (self.rate, self.anytime, 0.0, 0.5), seed)
+
+    def bound_at(self, rounds: Any) -> Any:
+        n, rate = self.n, self.rate
+        if self.anytime:
+            doubt = math.log(2 / self.delta)
+            return 4 * n * rate * np.sqrt(rounds) + (2 * np.sqrt(rounds) / rate + 1) * doubt
+        doubt = math.log((n + 1) / self.delta)
+        return math.log(n) / rate + rate * rounds * n + (1 + 1 / rate) * doubt

@@ -1,0 +1,1 @@
+"""Stand-alone learners that see every action's loss."""

@@ -1,0 +1,21 @@
+"""AdaHedge, as a stand-alone learner."""
+
+from typing import Any
+
+from hedgerow.learners.compiled import CompiledLearner
+from hedgerow.learners.rules.ada_hedge import ADA_HEDGE
+from hedgerow.learners.state import MEMORY, part
+
+
+class AdaHedge(CompiledLearner):
+    """Hedge that tunes itself, and needs neither a horizon nor a range. Regret is at most 2 D."""
+
+    needs_range = False
+
+    def __init__(self, n: int, **options: Any) -> None:
+        super().__init__(n, **options)
+        self._follow(ADA_HEDGE)
+
+    def bound_at(self, rounds: Any) -> Any:
+        """It rests on the losses seen, so it holds for any round so far and for no later one."""
+        return 2 * part.function(self.state, MEMORY + 1)[0]

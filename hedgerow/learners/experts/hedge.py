@@ -1,0 +1,38 @@
+"""Hedge, as a stand-alone learner."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from hedgerow.learners.compiled import CompiledLearner
+from hedgerow.learners.rules.hedge import (
+    hedge,
+)
+
+
+class Hedge(CompiledLearner):
+    """Exponential weights.
+
+    With a `horizon` T the rate is sqrt(8 ln N / T), and regret is at most sqrt(T ln N / 2). With a
+    `rate` it is at most ln N / rate + rate T / 8. With neither, round t uses sqrt(8 ln N / t), and
+    regret is at most sqrt(2 T ln N) + sqrt(ln N / 8) at every T.
+
+    A rate is per width of `loss_range`.
+    """
+
+    def __init__(
+        self, n: int, horizon: int | None = None, rate: float | None = None, **options: Any
+    ) -> None:
+        super().__init__(n, **options)
+        anytime = math.sqrt(8 * math.log(self.n))
+        self.rate, self.anytime = self._tune(
+            horizon, rate, lambda T: anytime / math.sqrt(T), anytime
+        )
+        self._follow(hedge(self.rate, self.anytime))
+
+    def bound_at(self, rounds: Any) -> Any:
+        entropy = math.log(self.n)
+        if self.anytime or not entropy:
+            return np.sqrt(2 * entropy * rounds) + math.sqrt(entropy / 8)
+        return entropy / self.rate + self.rate * rounds / 8

@@ -1,0 +1,82 @@
+"""Matrix multiplicative weights: Hedge over directions, with a density matrix for a strategy."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from hedgerow.errors import LossError, brief, positive, whole
+from hedgerow.learners.rules.hedge import softmax
+
+
+class MatrixHedge:
+    """Plays exp(-rate * the sum of the loss matrices), scaled to a trace of 1.
+
+    A loss is a symmetric d x d matrix, and costs its inner product with the strategy. Regret is
+    against the best unit vector. With a `rate` up to 1, or a `horizon` to tune it for, eigenvalues
+    must lie in [-1, 1], and regret is at most rate T + ln d / rate. With neither, the rate is
+    AdaHedge's, any losses will do, and regret is at most twice the summed mixability gaps.
+
+    Attributes:
+        strategy: The density matrix for the coming round.
+    """
+
+    def __init__(self, d: int, horizon: int | None = None, rate: float | None = None) -> None:
+        self.d = whole("the dimension", d, 1, 20_000)
+        self._entropy = math.log(max(self.d, 2))
+        self.horizon = None if horizon is None else whole("horizon", horizon)
+        tuned = self.horizon and math.sqrt(self._entropy / self.horizon)
+        self.rate = min(tuned or 0.0, 1.0) if rate is None else positive("rate", rate)
+        self.rounds, self.strategy = 0, np.eye(self.d) / self.d
+        self._total, self._levels = np.zeros((self.d, self.d)), np.zeros(self.d)
+        self._loss = self._gaps = 0.0
+
+    @property
+    def regret(self) -> float:
+        """The total loss so far, less the least eigenvalue of the losses' sum."""
+        return float(self._loss - self._levels[0])
+
+    @property
+    def regret_bound(self) -> float:
+        """The most that `regret` can be."""
+        rounds = max(self.rounds, self.horizon or 0)
+        return self.rate * rounds + self._entropy / self.rate if self.rate else 2 * self._gaps
+
+    def update(self, losses: Any) -> None:
+        """Take one round's loss matrix. A bad one raises, and changes nothing."""
+        losses = self._checked(losses)
+        loss, before = float(np.vdot(self.strategy, losses)), self._soft_minimum()
+        self._total += losses
+        self._levels, vectors = np.linalg.eigh(self._total)
+        self._gaps += max(loss - self._soft_minimum() + before, 0.0)
+        self._loss += loss
+        self.rounds += 1
+        weights = np.empty(self.d)
+        softmax(-self._levels, self._current_rate(), weights)
+        self.strategy = (vectors * weights) @ vectors.T
+
+    def _current_rate(self) -> float:
+        return self.rate or self._entropy / (self._gaps + 1e-100)
+
+    def _soft_minimum(self) -> float:
+        rate, least = self._current_rate(), self._levels[0]
+        return least - math.log(np.exp(rate * (least - self._levels)).sum()) / rate
+
+    def _checked(self, given: Any) -> np.ndarray:
+        try:
+            losses = np.asarray(given, np.float64)
+        except (TypeError, ValueError):
+            raise LossError(f"a loss must be a matrix of numbers, not {brief(given)}") from None
+        if losses.shape != self._total.shape:
+            raise LossError(
+                f"expected a {self.d} x {self.d} loss matrix, but got shape {losses.shape}"
+            )
+        if not np.isfinite(losses).all():
+            raise LossError("the loss matrix holds NaN or infinity")
+        if abs(losses - losses.T).max() > 1e-9 * abs(losses).max():
+            raise LossError("the loss matrix must be symmetric")
+        if self.rate and (size := abs(np.linalg.eigvalsh(losses)).max()) > 1 + 1e-9:
+            raise LossError(
+                f"the loss matrix has an eigenvalue of size {size:.6g}, outside the range [-1, 1]"
+            )
+        return losses

@@ -1,0 +1,62 @@
+"""Opponents for `hr.play` that do not learn: fixed, switching, and best-responding."""
+
+from typing import Any
+
+import numpy as np
+
+from hedgerow.errors import StrategyError, brief, whole
+from hedgerow.learners.compiled import CompiledLearner
+from hedgerow.learners.rules.leader import share_the_lead
+from hedgerow.learners.state import MEMORY, PARAMETERS, ROUNDS, STRATEGY, part
+from hedgerow.runtime.kernel import kernel
+
+
+@kernel
+def rotate(state: np.ndarray, losses: np.ndarray) -> None:
+    every, count = int(state[PARAMETERS]), int(state[PARAMETERS + 1])
+    strategy, due = part(state, STRATEGY), part(state, MEMORY + int(state[ROUNDS]) // every % count)
+    for action in range(len(strategy)):
+        strategy[action] = due[action]
+
+
+class Switching(CompiledLearner):
+    """Plays each of `strategies` for `every` rounds, round and round."""
+
+    needs_range = False
+
+    def __init__(self, strategies: Any, every: int, **options: Any) -> None:
+        try:
+            table = np.array(strategies, np.float64)
+        except (TypeError, ValueError):
+            table = np.zeros(0)
+        shaped = table.ndim == 2 and table.size
+        if not (shaped and table.min() >= 0 and np.allclose(table.sum(axis=1), 1)):
+            raise StrategyError(f"expected probabilities that sum to 1, not {brief(strategies)}")
+        super().__init__(table.shape[1], **options)
+        self._build(len(table), (whole("every", every), len(table)), respond=rotate)
+        table /= table.sum(axis=1, keepdims=True)
+        part.function(self.state, MEMORY, len(table))[:] = table.ravel()
+        part.function(self.state, STRATEGY)[:] = table[0]
+
+
+class Fixed(Switching):
+    """Plays one strategy throughout."""
+
+    def __init__(self, strategy: Any, **options: Any) -> None:
+        super().__init__([strategy], 1, **options)
+
+
+@kernel
+def answer(state: np.ndarray, losses: np.ndarray) -> None:
+    share_the_lead(losses, part(state, STRATEGY))
+
+
+class BestResponder(CompiledLearner):
+    """In `hr.play`, sees the other's strategy and answers it. Alone, answers the last losses."""
+
+    needs_range = False
+    sees_ahead = True
+
+    def __init__(self, n: int, **options: Any) -> None:
+        super().__init__(n, **options)
+        self._build(0, respond=answer)

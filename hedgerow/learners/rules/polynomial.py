@@ -1,0 +1,35 @@
+"""MLpol: regret matching with a rate for each action, 1 / (B + the sum of its squared regrets).
+
+B is the largest squared regret so far. Every term scales alike, so the losses' units do not matter.
+"""
+
+from typing import Any
+
+from hedgerow.learners.rule import Rule, Vector
+from hedgerow.runtime.kernel import kernel
+from hedgerow.runtime.lanes import where
+
+
+@kernel(inline=True)
+def observe(memory: Vector, regret: Vector, strategy: Vector, step: Any) -> None:
+    """Slot 0 is the regret, slot 1 the sum of its squares, and slot 2 starts with B."""
+    actions = len(regret)
+    for action in range(actions):
+        square = regret[action] * regret[action]
+        memory[action] += regret[action]
+        memory[actions + action] += square
+        memory[2 * actions] = max(memory[2 * actions], square)
+
+
+@kernel(inline=True)
+def decide(memory: Vector, strategy: Vector, step: Any) -> None:
+    actions, total = len(strategy), 0.0
+    for action in range(actions):
+        squares = memory[actions + action] + memory[2 * actions]
+        strategy[action] = weight = where(squares > 0.0, max(memory[action], 0.0) / squares, 0.0)
+        total += weight
+    for action in range(actions):
+        strategy[action] = where(total > 0.0, strategy[action] / total, 1.0 / actions)
+
+
+RULES = (Rule("mlpol", observe, decide, slots=3),)

@@ -1,0 +1,114 @@
+"""The regret-matching family: play each action in proportion to its positive regret.
+
+With R the running regret and r this round's, every member is
+
+    R <- R * (keep_positive if R > 0 else keep_negative) + r,   clipped at 0 by the "plus" rules,
+
+and plays the positive part of R * keep_positive + prediction * r.
+"""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from hedgerow.learners.rule import Rule, Vector
+from hedgerow.runtime.kernel import kernel
+from hedgerow.runtime.lanes import where
+
+# Regrets below this count as none. Repeated halving would otherwise reach subnormal floats,
+# which are slow and whose reciprocals overflow.
+TINY = 1e-30
+
+
+@kernel(inline=True)
+def discount(t: int, exponent: float) -> float:
+    """t^a / (t^a + 1). An exponent of inf forgets nothing, and -inf everything."""
+    if math.isinf(exponent):
+        return 1.0 if exponent > 0 else 0.0
+    power = float(t) ** exponent
+    return power / (power + 1.0)
+
+
+@kernel
+def schedule(parameters: np.ndarray, t: int) -> tuple[float, float, float]:
+    """Round t's (keep_positive, keep_negative, prediction)."""
+    return discount(t - 1, parameters[0]), discount(t - 1, parameters[1]), parameters[2]
+
+
+@kernel(inline=True, fast=True)
+def accumulate(memory: Vector, regret: Vector, keep_positive: float, keep_negative: float) -> None:
+    """Slot 0 is R before clipping: a `keep_negative` of 0 is the clip, a round later."""
+    for action in range(len(regret)):
+        total = memory[action]
+        kept = where(total > TINY, total * keep_positive, min(total, -TINY) * keep_negative)
+        memory[action] = kept + regret[action]
+
+
+@kernel(inline=True, fast=True)
+def normalise(weights: Vector, total: Any) -> None:
+    """Make weights that sum to `total` sum to 1, evenly if there are none."""
+    scale = where(total > TINY, 1.0 / total, 0.0)
+    uniform = where(total > TINY, 0.0, 1.0 / len(weights))
+    for action in range(len(weights)):
+        weights[action] = weights[action] * scale + uniform
+
+
+@kernel(inline=True, fast=True)
+def observe(memory: Vector, regret: Vector, strategy: Vector, step: Any) -> None:
+    """Slot 1, where there is one, is the last regret: the prediction of the next."""
+    keep_positive, keep_negative, _ = step
+    actions = len(regret)
+    accumulate(memory, regret, keep_positive, keep_negative)
+    if len(memory) > actions:
+        for action in range(actions):
+            memory[actions + action] = regret[action]
+
+
+@kernel(inline=True, fast=True)
+def decide(memory: Vector, strategy: Vector, step: Any) -> None:
+    keep_positive, _, prediction = step
+    actions, total = len(strategy), 0.0
+    for action in range(actions):
+        weight = max(memory[action], 0.0)
+        if len(memory) > actions:
+            weight = max(weight * keep_positive + prediction * memory[actions + action], 0.0)
+        strategy[action] = weight
+        total += weight
+    normalise(strategy, total)
+
+
+def discounted(
+    name: str = "regret-matching",
+    *,
+    positive: float = math.inf,
+    negative: float = math.inf,
+    prediction: float = 0.0,
+    averaging: float = 0.0,
+) -> Rule:
+    """A member of the family.
+
+    Args:
+        positive, negative: Exponents a of the discounts t^a / (t^a + 1) on positive and negative
+            regret. `negative=-math.inf` clips regret at zero.
+        prediction: The weight of the last regret as a guess at the next.
+        averaging: Round t has weight t ** averaging in the average strategy.
+    """
+    parameters = (float(positive), float(negative), float(prediction))
+    slots = 2 if prediction else 1
+    return Rule(name, observe, decide, schedule, parameters, slots, float(averaging))
+
+
+CLIP = -math.inf
+RULES = (
+    discounted("cfr"),
+    discounted("cfr+", negative=CLIP, averaging=1),
+    # Weighting round t by t is the same as keeping (t - 1) / t of the past.
+    discounted("linear-cfr", positive=1, negative=1, averaging=1),
+    discounted("dcfr", positive=1.5, negative=0, averaging=2),
+    discounted("dcfr+", positive=1.5, negative=CLIP, averaging=4),
+    discounted("pcfr+", negative=CLIP, prediction=1, averaging=2),
+    discounted("pdcfr+", positive=2.3, negative=CLIP, prediction=1, averaging=5),
+    # A third of the prediction keeps most of its gain on easy games, and does no harm on poker.
+    discounted("apdcfr+", positive=2.3, negative=CLIP, prediction=1 / 3, averaging=5),
+)

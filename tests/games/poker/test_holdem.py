@@ -1,0 +1,293 @@
+from itertools import combinations
+
+import numpy as np
+import pytest
+import treys
+from support import HOLDEM, brackets
+
+import hedgerow as hr
+from hedgerow.games import Chance, Decision, Holdem, Payoff, Rules
+from hedgerow.games.poker.cards.deck import CARDS, CLASSES, HANDS, spell
+from hedgerow.games.poker.cards.preflop import class_equities
+from hedgerow.games.poker.cards.ranges import parse_range
+from hedgerow.games.poker.cards.strength import strengths
+
+pytestmark = pytest.mark.filterwarnings("ignore::hedgerow.ConvergenceWarning")
+EVALUATOR = treys.Evaluator()
+
+
+def rank(cards):
+    """Higher is better, by an evaluator that is not ours."""
+    return -EVALUATOR.evaluate([], [treys.Card.new(card) for card in cards])
+
+
+def split(text):
+    return [text[at : at + 2] for at in range(0, len(text), 2)]
+
+
+def held(text):
+    weights = parse_range(text)
+    return {spell(HANDS[at]): weights[at] for at in np.flatnonzero(weights)}
+
+
+@pytest.mark.parametrize("name", HOLDEM["spots"])
+def test_listed_spots(name):
+    case = HOLDEM["spots"][name]
+    spot = Holdem(**case["spot"])
+    assert list(map(len, spot.hands)) == case["hands"]
+    assert spot.equity == pytest.approx(case["equity"], abs=1e-5)
+    # The largest is only started here. The benchmark solves it, and checks the same bracket.
+    limit = (
+        {"iterations": 3}
+        if name == "flop-single-raised"
+        else {"gap": case["exploitability_percent_of_pot"] / 50 * spot.pot}
+    )
+    solution = hr.solve(spot, **limit)
+    assert brackets(solution, case["value"], case["value_tolerance"])
+    assert solution.converged or "iterations" in limit
+
+
+def test_push_or_fold():
+    for stack, value in HOLDEM["push_fold"].items():
+        assert hr.solve(f"push_fold(stack={stack})").value == pytest.approx(value, abs=1e-6)
+    for match, equity in HOLDEM["preflop_equity"].items():
+        assert class_equities()[*map(CLASSES.index, match.split(" v "))] == pytest.approx(
+            equity, abs=1e-6
+        )
+
+
+def test_ranking_agrees_with_another_evaluator():
+    generator = np.random.default_rng(0)
+    # Short decks make the rare hands common.
+    decks = [
+        range(52),
+        range(20),
+        range(32, 52),
+        [*range(0, 52, 4), 1, 5, 49],
+        [*range(16), *range(48, 52)],
+    ]
+    deals = np.array([generator.permutation(list(deck))[:7] for deck in decks for _ in range(1500)])
+    ours = [strengths(deal[None, :5], deal[None, 5:])[0, 0] for deal in deals]
+    theirs = [rank(CARDS[card] for card in deal) for deal in deals]
+    assert (
+        np.unique(ours, return_inverse=True)[1] == np.unique(theirs, return_inverse=True)[1]
+    ).all()
+
+
+class WrittenOut(Rules):
+    """A turn spot as an ordinary tree: a pot of 10, 10 behind, and the only bet all-in."""
+
+    def __init__(self, board, ranges):
+        self.board = split(board)
+        pairs = {
+            (first, second): p * q
+            for first, p in held(ranges[0]).items()
+            for second, q in held(ranges[1]).items()
+            if len({*split(first + second), *self.board}) == 8
+        }
+        self.pairs = {pair: weight / sum(pairs.values()) for pair, weight in pairs.items()}
+
+    def turn(self, state):
+        if not state:
+            return Chance(self.pairs)
+        hands, *line = state
+        river = [step for step in line if step in CARDS]
+        street = line[line.index(river[0]) + 1 :] if river else line
+        if "fold" in line:
+            return Payoff(0 if len(street) % 2 else 10)
+        if "call" in line or street == ["check", "check"]:
+            if not river:
+                deck = [card for card in CARDS if card not in self.board + split("".join(hands))]
+                return Chance(dict.fromkeys(deck, 1 / 44))
+            first, second = (rank(self.board + river + split(hand)) for hand in hands)
+            return Payoff(5 + np.sign(first - second) * (15 if "call" in line else 5))
+        actions = ["fold", "call"] if "allin 10" in street else ["check", "allin 10"]
+        return Decision(
+            len(street) % 2, f"{hands[len(street) % 2]}: {', '.join(line)}".rstrip(": "), actions
+        )
+
+
+TINY = [
+    ("Ks8s5s2s", ("AA,65s", "KK,AsQh,AsQd,AsQc")),
+    ("9c9d4s2s", ("TT:0.5,A5s", "AQs,65s")),
+    ("9c9d4s2s", ("AsKs,TcTh,6h5h:0.3", "AhQh,JJ")),
+]
+
+
+@pytest.mark.parametrize(("board", "ranges"), TINY)
+def test_a_tiny_turn_against_its_ordinary_tree(board, ranges):
+    tree = hr.load(WrittenOut(board, ranges))
+    value = hr.solve(tree, method="lp").value
+    for isomorphism in (True, False):
+        spot = Holdem(board, ranges, 10, 10, "allin", isomorphism=isomorphism)
+        assert brackets(hr.solve(spot, gap=1e-3), value)
+        # Far from equilibrium, the certificate and every figure are those of the ordinary tree.
+        rough = hr.solve(spot, iterations=4)
+        copies = [
+            tree.strategy(p, {name: rough.strategies[p][name] for name in tree.spaces[p].names})
+            for p in (0, 1)
+        ]
+        assert list(hr.certify(tree, copies)) == pytest.approx(
+            [rough.lower, rough.upper, rough.gap], abs=1e-9
+        )
+        assert tree.expected(*copies) == pytest.approx(rough.value, abs=1e-9)
+        table = tree.table(*copies)
+        values = dict(
+            zip(
+                zip(table["infoset"], table["action"], strict=True),
+                table["action_value"],
+                strict=True,
+            )
+        )
+        for card in ("7h", "7d", "7c", "Ah"):
+            here = rough.at("check", "check", card, "check")
+            for hand, evs in zip(here.hands, here.action_evs, strict=True):
+                if wanted := values.get((f"{hand}: check, check, {card}, check", "allin 10")):
+                    assert 10 - evs[1] == pytest.approx(wanted, abs=1e-9)
+
+
+@pytest.mark.parametrize(
+    "locks",
+    [
+        {"": {"check": 0.3, "allin 10": 0.7}},
+        {"AhAd:": {"check": 1.0}},
+        {"check, check, 7h": {"allin 10": 1.0}},
+    ],
+    ids=["range", "suits", "card"],
+)
+def test_locks_against_the_ordinary_tree(locks):
+    board, ranges = TINY[0]
+    tree, ((key, mix),) = hr.load(WrittenOut(board, ranges)), locks.items()
+    hand, _, line = key.rpartition(":")
+    names = [name for name in tree.spaces[0].names if name.startswith(hand) and name[6:] == line]
+    solution = hr.solve(Holdem(board, ranges, 10, 10, "allin"), gap=1e-3, locked=locks)
+    assert solution.converged and brackets(
+        solution, hr.solve(tree, locked=dict.fromkeys(names, mix)).value, 1e-6
+    )
+    assert {action: solution.strategies[0][names[0]][action] for action in mix} == pytest.approx(
+        mix
+    )
+
+
+SMALL_FLOP = {
+    "board": "Qs7s2s",
+    "ranges": ("QQ+,AKs,T9s:0.000001", "JJ-TT,AQs"),
+    "pot": 100,
+    "stack": 150,
+    "bets": "50%",
+}
+
+
+def test_the_same_answer_on_any_threads_and_with_suits_merged():
+    spot = Holdem(**SMALL_FLOP)
+    one, three = (hr.solve(spot, iterations=10, threads=threads) for threads in (1, 3))
+    assert (one.lower, one.upper) == (three.lower, three.upper)
+    assert np.array_equal(one.strategies[1].weights, three.strategies[1].weights)
+    plain = Holdem(**SMALL_FLOP, isomorphism=False)
+    assert plain.memory() > 3 * spot.memory()
+    assert hr.solve(plain, iterations=2).gap == pytest.approx(
+        hr.solve(spot, iterations=2).gap, rel=0.02
+    )
+
+
+def test_walking_a_solution():
+    solution = hr.solve(Holdem(**SMALL_FLOP))
+    root, turn = solution.at(), solution.at("Check", "bet 50", "call", "AH")
+    assert root.overall["ev"] == pytest.approx(solution.value)
+    assert root.overall["equity"] == pytest.approx(solution.game.equity)
+    assert root["T9s"]["weight"] == pytest.approx(4e-6) and len(root.classes) == 169
+    assert turn.pot == 200 and not any(card in hand for hand in turn.hands for card in ("Ah", "Qs"))
+    assert np.allclose(turn.combos[turn.actions].sum(axis=1), 1)
+    assert np.nanmax(abs(solution.at("bet").action_evs[:, 0])) < 1e-6
+    reply = hr.best_response(solution.game, solution.strategies[0])
+    assert solution.game.expected(solution.strategies[0], reply.strategy) == pytest.approx(
+        solution.lower
+    )
+    for line, message in [
+        ("bet 51", "bet 50"),
+        ("check, check", "card"),
+        ("check, check, Qs", "already"),
+        ("bet, fold, 7h", "over"),
+    ]:
+        with pytest.raises(hr.HedgerowError, match=message):
+            solution.at(line)
+
+
+def test_sizes():
+    def actions(*line, **settings):
+        spot = Holdem("Ks8h5h4c4d", ("AA", "QQ"), 101, 500, **settings)
+        return hr.Solver(spot).solution().at(*line).actions
+
+    assert actions(bets="50%, 50.4%, 900%, All-In") == ["check", "bet 51", "allin 500"]
+    assert actions("bet 51", bets="50%", raises="1.1x,3x,100%") == [
+        "fold",
+        "call",
+        "raise 102",
+        "raise 153",
+        "raise 254",
+    ]
+    assert actions("bet", "raise", bets="50%", raises="3x") == ["fold", "call", "raise 459"]
+    assert actions("bet", "raise", bets="50%", raises="3x", max_raises=1) == ["fold", "call"]
+    assert actions(bets={"oop": "", "ip": "10%"}) == ["check"]
+    assert actions("check", bets={"river": {"oop": "", "ip": "10%"}}) == ["check", "bet 10"]
+
+
+@pytest.mark.parametrize(
+    ("pasted", "clean"),
+    [
+        (" tt+ ,\n aqs+,\r\n", "TT,JJ,QQ,KK,AA,AQs,AKs"),
+        ("A2s - A4s; KA", "A4s,A3s,A2s,AKs,AKo"),
+        ("10h9H A10s 1010", "Th9h,ATs,TT"),
+        ("AKs : 50 %,AQs:.25", "AKs:0.5,AQs:0.25"),
+        ("AA:0.5,KK+", "KK,AA:0.5"),
+        ("[50]AA, QQ[/50],KK:0,76s", "AA:0.5,QQ:0.5,76s"),
+        ("QJs+,87s\u201376s", "QJs,KQs,AKs,87s,76s"),
+        ("A\u2660K\u2660", "AsKs"),
+    ],
+)
+def test_ranges_as_pasted(pasted, clean):
+    assert held(pasted) == held(clean)
+
+
+def test_range_sizes():
+    assert [len(held(text)) for text in ("AA", "AKs", "AKo", "K2+", "random")] == [
+        6,
+        4,
+        12,
+        176,
+        1326,
+    ]
+    assert set(held("AA")) == {b + a for a, b in combinations(["Ac", "Ad", "Ah", "As"], 2)}
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"board": "QsQs2h"}, "Qs is repeated"),
+        ({"board": "Qs2h"}, "3, 4 or 5"),
+        ({"board": "Qs2h1x"}, "not a card"),
+        ({"ranges": ("AA,AXs", "KK")}, "oop range.*'AXs'"),
+        ({"ranges": ("AA", "A5s-K2s")}, "ends"),
+        ({"ranges": ("AA", "KK:50")}, "weight"),
+        ({"ranges": ("AA", " , ")}, "ip range is empty"),
+        ({"ranges": ("Qs2h", "KK")}, "board"),
+        ({"ranges": ("AhAd:0.1,AhKh:0.7", "AhAc:0.3")}, "block each other"),
+        ({"ranges": ("QQ,AKs:0,75", "KK")}, "ambiguous"),
+        ({"ranges": ("AhAd", "AhKh,KcKd:0.00000001")}, "tiny weight"),
+        ({"bets": "50"}, "unknown size"),
+        ({"bets": "3x"}, "raises"),
+        ({"raises": "2,5x"}, "ambiguous"),
+        ({"bets": {"flop": "50%"}}, "turn"),
+        ({"pot": 0}, "pot"),
+        ({"stack": 10**9, "bets": "1%,2%", "raises": "1%,2%"}, "nodes"),
+    ],
+)
+def test_bad_spots(change, message):
+    with pytest.raises(hr.HedgerowError, match=message):
+        Holdem(**SMALL_FLOP | change)
+
+
+def test_a_spot_that_will_not_fit_is_refused(monkeypatch):
+    monkeypatch.setenv("HEDGEROW_MEMORY_MB", "100")
+    with pytest.raises(hr.HedgerowError, match=r"needs 1\.05 GB.*fewer bet sizes"):
+        hr.solve(Holdem(**HOLDEM["spots"]["flop-single-raised"]["spot"]))
