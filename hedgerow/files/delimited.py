@@ -4,10 +4,9 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Sequence
-from typing import Any
 
 from hedgerow.errors import FileError
-from hedgerow.files.disk import write_text
+from hedgerow.files.disk import FilePath, Kind, write_text
 from hedgerow.files.numerals import looks_numeric
 
 # What would make a spreadsheet run a cell, behind any quotes that an earlier escape added.
@@ -42,11 +41,16 @@ def split(text: str, delimiter: str) -> Numbered:
         raise FileError(f"line {reader.line_num}: {error}") from None
 
 
-def write_csv(path: Any, header: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
+def write_csv(
+    path: FilePath,
+    header: Sequence[str],
+    rows: Iterable[Iterable[object]],
+    kind: Kind | None = None,
+) -> None:
     """Write a table in which no text can be taken for a formula, and NaN is an empty cell."""
     text = io.StringIO()
     csv.writer(text).writerows(map(_escaped, row) for row in (header, *rows))
-    write_text(path, text.getvalue())
+    write_text(path, text.getvalue(), kind)
 
 
 def unescaped(cell: str) -> str:
@@ -54,7 +58,7 @@ def unescaped(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and FORMULA.match(cell) else cell
 
 
-def _escaped(cell: Any) -> Any:
+def _escaped(cell: object) -> object:
     if isinstance(cell, str):
         return "'" + cell if FORMULA.match(cell) and not NEGATIVE.fullmatch(cell) else cell
     return "" if isinstance(cell, float) and cell != cell else cell
