@@ -54,7 +54,7 @@ def solve(
     """
     goal = Goal(gap, iterations, seconds, progress, checkpoint, threads)
     solution = pursue(source, goal, method, seed, locked, max_nodes)
-    if not solution.converged:
+    if solution.stopped_short:
         warnings.warn(solution.shortfall(), ConvergenceWarning, stacklevel=2)
     return solution
 

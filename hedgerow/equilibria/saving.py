@@ -10,8 +10,8 @@ import numpy as np
 
 from hedgerow.equilibria.solution import Check, Solution
 from hedgerow.errors import FileError, TooLargeError
-from hedgerow.files.archive import digest, read_archive, write_archive
-from hedgerow.files.disk import naming, replacing
+from hedgerow.files.archive import digest, holds, read_archive, write_archive
+from hedgerow.files.disk import Kind, naming, replacing
 
 # The only classes that a file can name, by the module that has them.
 GAMES = {
@@ -28,10 +28,13 @@ SOLUTIONS = {
     "Regularised": "refinements.regularisation",
 }
 
+SOLUTION = Kind("a saved solution", lambda path: holds(path) in SOLUTIONS)
+CHECKPOINT = Kind("a checkpoint", lambda path: holds(path) == "Solver")
+
 
 def save_solution(solution: Solution, path: Any) -> None:
     """Write a solution."""
-    with replacing(path) as stream:
+    with replacing(path, SOLUTION) as stream:
         write_solution(solution, stream)
 
 
@@ -53,8 +56,8 @@ def read_solution(stream: IO[bytes]) -> Solution:
     """Read a solution from an open file."""
     with _unpacking():
         content = read_archive(stream)
-        holds = content.pop("holds")
-        if holds == "Solver":
+        held = content.pop("holds")
+        if held == "Solver":
             return _solver(content, None, None).solution()
         game = content["game"] = restore_game(content["game"])
         content["strategies"] = [game.restore_strategy(p, content["strategies"][p]) for p in (0, 1)]
@@ -63,7 +66,7 @@ def read_solution(stream: IO[bytes]) -> Solution:
             name: tuple(value) if isinstance(value, list) else value
             for name, value in content.items()
         }
-        kind = getattr(import_module(f"hedgerow.equilibria.{SOLUTIONS[holds]}"), holds)
+        kind = getattr(import_module(f"hedgerow.equilibria.{SOLUTIONS[held]}"), held)
         solution = kind(history=history, **content)
         if not solution.is_sound():
             raise ValueError("its figures do not hang together")
@@ -79,7 +82,7 @@ def save_solver(solver: Any, path: Any) -> None:
         "history": solver.history,
         "state": solver.engine.state(),
     }
-    with replacing(path) as stream:
+    with replacing(path, CHECKPOINT) as stream:
         write_archive(stream, content)
 
 

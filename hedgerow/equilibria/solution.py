@@ -43,12 +43,18 @@ class Solution(Certificate):
     iterations: int = 0
     history: list[Check] = field(default_factory=list)
     locked: Any = None
+    counted_out: bool = False
 
     certified = True
 
     @property
     def converged(self) -> bool:
         return bool(self.gap <= self.target)
+
+    @property
+    def stopped_short(self) -> bool:
+        """Whether the run did less than was asked of it."""
+        return not (self.converged or (self.counted_out and self.certified))
 
     @cached_property
     def lock_cost(self) -> float:

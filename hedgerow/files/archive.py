@@ -6,8 +6,11 @@ Nothing in it is code. The ZIP's checksums catch damage.
 import hashlib
 import json
 import math
+import re
 import zipfile
+from contextlib import suppress
 from fractions import Fraction
+from pathlib import Path
 from typing import IO, Any
 
 import numpy as np
@@ -42,6 +45,15 @@ def read_archive(stream: IO[bytes]) -> dict[str, Any]:
                 f"and this one reads up to version {VERSION}: upgrade to open it"
             )
         return _decoded(document["content"], archive)
+
+
+def holds(path: Path) -> object:
+    """What a file says that it holds, or None if it is no archive."""
+    with suppress(OSError, ValueError, LookupError, TypeError, zipfile.BadZipFile):
+        with zipfile.ZipFile(path) as archive, archive.open("hedgerow.json") as document:
+            found = re.search(rb'\["holds", "(\w+)"\]', document.read(200))
+        return found and found[1].decode()
+    return None
 
 
 def digest(content: Any) -> str:

@@ -4,6 +4,7 @@ import math
 import os
 import time
 from copy import deepcopy
+from dataclasses import replace
 from typing import Any, Self
 
 from hedgerow.equilibria.certificate import Certificate, bounds
@@ -118,6 +119,8 @@ class Solver:
             if goal.checkpoint:
                 self.save(goal.checkpoint)
             solution = self._conclude(strategies, proof)
+            if goal.gap is None and goal.iterations is not None:
+                solution = replace(solution, counted_out=self.iterations >= goal.iterations)
         if heard:
             raise Interrupted(solution)
         return solution

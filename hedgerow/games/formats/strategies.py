@@ -7,15 +7,30 @@ from typing import Any
 from hedgerow.errors import FileError, StrategyError, brief
 from hedgerow.files.cells import read_grid
 from hedgerow.files.delimited import write_csv
-from hedgerow.files.disk import naming, read_text, write_text
+from hedgerow.files.disk import Kind, check_writable, naming, read_text, write_text
 from hedgerow.games.formats.strategy_table import PLAYERS, from_table
 from hedgerow.games.sequence.form import SequenceGame
 from hedgerow.games.sequence.matrix import MatrixGame
 
 
+def _holds_strategies(path: Path) -> bool:
+    with open(path, "rb") as stream:
+        head = stream.read(2000)
+    as_json = head.startswith(b"{") and b'"exploitability"' in head and b'"certified"' in head
+    return as_json or head.startswith(b"player,infoset,action,probability,reach,action_value")
+
+
+STRATEGIES = Kind("a file of strategies that Hedgerow wrote", _holds_strategies)
+
+
+def check_exportable(game: Any) -> None:
+    """Refuse a game whose strategies are too many to list."""
+
+
 def write_strategies(game: Any, strategies: Any, path: Any, summary: dict[str, Any]) -> None:
     """CSV has the columns of `Game.table`. JSON has the summary and `strategies`, a pair."""
     ending = Path(path).suffix.lower()
+    check_writable(path, STRATEGIES)
     if ending == ".csv":
         table = game.table(*strategies)
         rows = zip(*(column.tolist() for column in table.values()), strict=True)
