@@ -4,13 +4,14 @@ Users' text reaches it only through Jinja's escaping, or as JSON that scripts wr
 """
 
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 from jinja2 import Environment, PackageLoader
 
 from hedgerow.errors import HedgerowError
-from hedgerow.files.disk import write_text
+from hedgerow.files.disk import Kind, check_writable, write_text
 from hedgerow.games.poker.cards.deck import CLASSES
 from hedgerow.reports.listing import strategy_lines
 from hedgerow.reports.poker import Chart, action_colours, charts_of
@@ -19,6 +20,17 @@ from hedgerow.reports.wording import as_shown, figure, headline
 
 # The most rows or columns of a heat map.
 MAX_SIDE = 40
+# Every version's pages have this within their first bytes.
+SIGNATURE = b"""'unsafe-inline'; img-src data:">\n<link rel="icon" href="data:,">\n<title>"""
+HEAD_BYTES = 512
+
+
+def _is_page(path: Path) -> bool:
+    with path.open("rb") as stream:
+        return SIGNATURE in stream.read(HEAD_BYTES).replace(b"\r\n", b"\n")
+
+
+PAGE = Kind("a page that Hedgerow wrote", _is_page)
 
 
 @cache
@@ -29,6 +41,7 @@ def template(name: str) -> Any:
 
 def write_page(solution: Any, path: Any, line: Any = ()) -> None:
     """Write the page. In a tree or a hold'em spot, it starts after the moves in `line`."""
+    check_writable(path, PAGE)
     shown = as_shown(solution)
     view = _view(shown, line)
     views = ({"match": _match_data(solution)} if hasattr(solution, "marks") else {}) | view
@@ -42,7 +55,7 @@ def write_page(solution: Any, path: Any, line: Any = ()) -> None:
         views=list(views),
         data={"history": checks, "target": target, **views},
     )
-    write_text(path, page)
+    write_text(path, page, PAGE)
 
 
 def _view(solution: Any, line: Any) -> dict[str, Any]:
