@@ -9,17 +9,19 @@ import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cache
-from typing import Any
+from typing import TypeVar
 
 from hedgerow.errors import setting, whole
+from hedgerow.runtime.resources import cores
 
 # The name of the threads that `run_apart` starts.
 APART = "hedgerow-native"
+MAX_THREADS = 256
+# A wait with no end cannot be interrupted on Windows, so it is made in steps of this many seconds.
+WAKE_INTERVAL = 0.1
 
-
-def cores() -> int:
-    """How many cores this process may use."""
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+Result = TypeVar("Result")
+Arguments = tuple[object, ...]
 
 
 def thread_count(threads: int | None = None) -> int:
@@ -27,38 +29,39 @@ def thread_count(threads: int | None = None) -> int:
     return setting("HEDGEROW_THREADS", cores()) if threads is None else whole("threads", threads)
 
 
-def run_together(function: Callable[..., Any], calls: Sequence[tuple[Any, ...]]) -> None:
+def run_together(function: Callable[..., object], calls: Sequence[Arguments]) -> None:
     """Make each call on a thread of its own, the first on this one."""
     futures = [_pool(os.getpid()).submit(function, *arguments) for arguments in calls[1:]]
     try:
         function(*calls[0])
     finally:
-        errors = [future.exception() for future in futures]
-    for error in filter(None, errors):
-        raise error
+        for future in futures:
+            future.exception()  # Waits: no thread may outlive the arrays that it works on.
+    for future in futures:
+        future.result()
 
 
-def run_apart(function: Callable[..., Any], calls: Sequence[tuple[Any, ...]]) -> list[Any]:
+def run_apart(function: Callable[..., Result], calls: Sequence[Arguments]) -> list[Result]:
     """The results of long native calls, each made on a thread that Ctrl-C can walk away from."""
 
-    def run(future: Future[Any], arguments: tuple[Any, ...]) -> None:
+    def run(future: Future[Result], arguments: Arguments) -> None:
         try:
             future.set_result(function(*arguments))
         except BaseException as error:
             future.set_exception(error)
 
-    futures: list[Future[Any]] = [Future() for _ in calls]
+    futures: list[Future[Result]] = [Future() for _ in calls]
     jobs = zip(futures, calls, strict=True)
     threads = [threading.Thread(target=run, args=job, name=APART, daemon=True) for job in jobs]
     for thread in threads:
         thread.start()
     for thread in threads:
         while thread.is_alive():
-            thread.join(0.1)
+            thread.join(WAKE_INTERVAL)
     return [future.result() for future in futures]
 
 
 @cache
 def _pool(process: int) -> ThreadPoolExecutor:
     """One pool for each process, since a forked child inherits no threads."""
-    return ThreadPoolExecutor(256, "hedgerow")
+    return ThreadPoolExecutor(MAX_THREADS, "hedgerow")

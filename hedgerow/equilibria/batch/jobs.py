@@ -24,7 +24,7 @@ from hedgerow.errors import BatchWarning, ConvergenceWarning, HedgerowError, bri
 from hedgerow.files.archive import digest
 from hedgerow.files.disk import naming, replacing
 from hedgerow.games.sources import is_path, load
-from hedgerow.runtime.threads import cores
+from hedgerow.runtime.resources import cores
 
 LIMITS = ("gap", "iterations", "seconds")
 OPTIONS = (*LIMITS, "method", "seed", "locked", "max_nodes")
