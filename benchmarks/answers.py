@@ -10,7 +10,7 @@ import hedgerow as hr
 from hedgerow.equilibria.goal import Goal
 from hedgerow.equilibria.programs.highs import solve_by_highs
 
-RULES = ("cfr+", "dcfr", "dcfr+", "pcfr+", "pdcfr+", "apdcfr+", "anchored")
+RULES = ("cfr+", "dcfr", "dcfr+", "pcfr+", "pdcfr+", "damped-pdcfr+", "anchored")
 NOREGRET_RULES = ("cfr+", "dcfr", "pcfr+")
 HIGHS_LIMIT = 20.0
 

@@ -8,12 +8,13 @@ from typing import Any
 from hedgerow.equilibria.auto import DIRECT
 from hedgerow.equilibria.goal import Goal
 from hedgerow.equilibria.solution import Interrupted, Solution
-from hedgerow.errors import ConvergenceWarning, HedgerowError, TooLargeError, brief, checked_seed
+from hedgerow.errors import ConvergenceWarning, HedgerowError, TooLargeError, checked_seed
 from hedgerow.games.oracle.game import OracleGame
 from hedgerow.games.rules.turns import Rules
 from hedgerow.games.sequence.form import SequenceGame
 from hedgerow.games.sequence.locks import check_locks
 from hedgerow.games.sources import load, resolve
+from hedgerow.learners.catalogue import rule_of
 
 
 def solve(
@@ -90,12 +91,7 @@ def pursue(
 
 def checked_method(method: Any) -> Any:
     """A name in lower case, or a rule. A learner stands for the rule that it follows."""
-    if isinstance(method, str):
-        return method.lower()
-    rule = getattr(method, "rule", method)
-    if not hasattr(rule, "bindings"):
-        raise HedgerowError(f"method must be a name or a rule, not {brief(method)}")
-    return rule
+    return method.lower() if isinstance(method, str) else rule_of(method)
 
 
 def load_for(source: Any, method: Any, max_nodes: int | None) -> Any:

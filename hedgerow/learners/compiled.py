@@ -44,6 +44,10 @@ class CompiledLearner(Learner):
 
     horizon: int | None = None
     room: float = math.inf
+    # What it runs as a method: a rule that needs no tuning to the size of the regrets.
+    _scale_free: Rule | None = None
+    # Whether it was given a horizon or a rate.
+    _tuned = False
 
     @property
     def strategy(self) -> np.ndarray:
@@ -60,6 +64,19 @@ class CompiledLearner(Learner):
 
     def learn(self, losses: np.ndarray) -> None:
         self._feed(losses[None])
+
+    def as_method(self) -> Rule:
+        if self._scale_free is None:
+            return super().as_method()
+        advice = f"leave it out, or pass the method {self._scale_free.name!r}"
+        if self._tuned:
+            raise HedgerowError(
+                f"one rate or horizon for {type(self).__name__} cannot suit every information set, "
+                f"as their values differ in scale: {advice}"
+            )
+        if self.history is not None:
+            raise HedgerowError(f"a learner that is the method keeps no history: {advice}")
+        return self._scale_free
 
     def kernel(self, driver: Any) -> Any:
         """A driver compiled for this learner."""
@@ -97,6 +114,7 @@ class CompiledLearner(Learner):
     def _tune(self, horizon: Any, rate: Any, tuned: Any, anytime: float) -> tuple[float, bool]:
         """The rate: as given, else `tuned(horizon)`, else `anytime`. And whether it is the last."""
         self.horizon = None if horizon is None else whole("horizon", horizon)
+        self._tuned = horizon is not None or rate is not None
         if rate is not None:
             if positive("rate", rate) > 1e100:
                 raise HedgerowError("rate must be at most 1e100")
@@ -104,7 +122,7 @@ class CompiledLearner(Learner):
         return (anytime, True) if self.horizon is None else (tuned(self.horizon), False)
 
     def _follow(self, rule: Rule, respond: Kernel = follow_rule, extra: int = 0) -> None:
-        """Build on a rule. A learner that has one can be passed to `hr.solve` as its method."""
+        """Build on a rule, with `extra` rows of memory after its own."""
         self.rule = rule
         self._build(rule.slots + extra, rule.parameters, respond=respond, **rule.bindings)
 
@@ -115,6 +133,7 @@ class RuleLearner(CompiledLearner):
     def __init__(self, n: int, rule: Rule, **options: Any) -> None:
         super().__init__(n, **options)
         self._follow(rule)
+        self._scale_free = rule
         self.kernel(begin)(self.state)
 
 

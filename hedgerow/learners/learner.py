@@ -2,11 +2,14 @@
 
 import math
 from abc import ABC, abstractmethod
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from hedgerow.errors import HedgerowError, LossError, brief, whole
+
+if TYPE_CHECKING:
+    from hedgerow.learners.rule import Rule
 
 MAX_ACTIONS = 100_000_000
 LARGEST_LOSS = 1e150
@@ -60,6 +63,14 @@ class Learner(ABC):
     def bound_at(self, rounds: Any) -> Any:
         """The most regret that theory allows after so many rounds, with losses in [0, 1]."""
         return math.inf
+
+    def as_method(self) -> "Rule":
+        """The rule that `hr.solve` runs at every information set, given this learner."""
+        instead = "'outcome-sampling'" if self.is_bandit else "a Rule, or a name such as 'hedge'"
+        raise HedgerowError(
+            f"{type(self).__name__} has no rule to run at every information set: as the method "
+            f"pass {instead}, or let it play a matrix game in hr.play"
+        )
 
     @property
     def width(self) -> float:

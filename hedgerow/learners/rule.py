@@ -7,12 +7,14 @@ many decisions), so a rule chooses with `where`, `max` and `min` and never with 
 Drivers use the placeholders below (and SLOTS), and `Rule.bindings` swaps in a rule's own.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
 import numpy as np
 
+from hedgerow.runtime.fingerprint import fingerprint
 from hedgerow.runtime.kernel import Kernel, kernel
 from hedgerow.runtime.lanes import anywhere, exp, where
 
@@ -20,6 +22,8 @@ __all__ = ["Rule", "anywhere", "exp", "where"]
 
 # In kernels: an array, or a view whose entries are lanes.
 Vector = Any
+# One of a rule's three functions: plain, or compiled already.
+Part = Callable[..., object]
 SLOTS = 1
 
 
@@ -74,14 +78,26 @@ class Rule:
     averaging: float = 0.0
 
     @property
+    def fingerprint(self) -> str:
+        """A hash of the fields, and of all the code and data that the functions reach.
+
+        It changes whenever the rule's behaviour could, and is the same in every process.
+        """
+        functions = self.observe, self.decide, self.schedule
+        return fingerprint(self.name, functions, self.parameters, self.slots, self.averaging)
+
+    @property
     def bindings(self) -> dict[str, Any]:
         """The arguments of `Kernel.using` that put this rule in a driver."""
         parts = {name: _compiled(getattr(self, name)) for name in ("schedule", "observe", "decide")}
         return parts | {"SLOTS": self.slots}
 
 
+def _compiled(function: Part) -> Kernel:
+    return function if isinstance(function, Kernel) else _kernel(function, fingerprint(function))
+
+
 @cache
-def _compiled(function: Any) -> Kernel:
-    if isinstance(function, Kernel):
-        return function
+def _kernel(function: Part, version: str) -> Kernel:
+    """Compiling freezes the globals that a function reads, so each `version` has its own kernel."""
     return kernel(getattr(function, "py_func", function), inline=True)

@@ -20,6 +20,8 @@ from pathlib import Path
 from types import FunctionType
 from typing import Any
 
+from hedgerow.runtime.fingerprint import parts_of
+
 # Loading Numba takes about as long as interpreting this many simple steps.
 INTERPRETER_BUDGET = 300_000
 _interpreted, _compiling = 0, 0.0
@@ -126,6 +128,11 @@ class Kernel:
             for name, value in self._bindings.items()
         ]
         return f"{module}.{self.function.__qualname__} {_fingerprint(module)} {bindings}"
+
+
+@parts_of.register
+def _parts(kernel: Kernel) -> tuple[object, ...]:
+    return kernel.function, kernel._options, kernel._bindings
 
 
 def kernel(

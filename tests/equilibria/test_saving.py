@@ -175,9 +175,9 @@ def test_ctrl_c_in_the_linear_program_keeps_what_iterating_found(monkeypatch):
 
 
 def test_auto_goes_on_with_a_checkpoints_own_method(tmp_path):
-    hr.solve("kuhn", method="apdcfr+", iterations=10, checkpoint=tmp_path / "run")
+    hr.solve("kuhn", method="damped-pdcfr+", iterations=10, checkpoint=tmp_path / "run")
     resumed = hr.solve("kuhn", iterations=30, checkpoint=tmp_path / "run")
-    assert same(resumed, hr.solve("kuhn", method="apdcfr+", iterations=30))
+    assert same(resumed, hr.solve("kuhn", method="damped-pdcfr+", iterations=30))
 
 
 def test_ctrl_c_before_the_fractions_is_short_of_exact():

@@ -11,6 +11,7 @@ class AdaHedge(CompiledLearner):
     """Hedge that tunes itself, and needs neither a horizon nor a range. Regret is at most 2 D."""
 
     needs_range = False
+    _scale_free = ADA_HEDGE
 
     def __init__(self, n: int, **options: Any) -> None:
         super().__init__(n, **options)

@@ -6,9 +6,7 @@ from typing import Any
 import numpy as np
 
 from hedgerow.learners.compiled import CompiledLearner
-from hedgerow.learners.rules.hedge import (
-    hedge,
-)
+from hedgerow.learners.rules.hedge import HEDGE, hedge
 
 
 class Hedge(CompiledLearner):
@@ -20,6 +18,8 @@ class Hedge(CompiledLearner):
 
     A rate is per width of `loss_range`.
     """
+
+    _scale_free = HEDGE
 
     def __init__(
         self, n: int, horizon: int | None = None, rate: float | None = None, **options: Any

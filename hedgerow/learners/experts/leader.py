@@ -7,8 +7,7 @@ import numpy as np
 
 from hedgerow.errors import proportion, unknown
 from hedgerow.learners.compiled import CompiledLearner
-from hedgerow.learners.rule import Rule
-from hedgerow.learners.rules.hedge import hedge, observe, schedule
+from hedgerow.learners.rules.hedge import at_rate, hedge, observe
 from hedgerow.learners.rules.leader import project, share_the_lead
 from hedgerow.learners.state import MEMORY, PARAMETERS, STRATEGY, STREAM, TOTALS, part
 from hedgerow.runtime.kernel import kernel
@@ -53,7 +52,7 @@ class FollowTheRegularisedLeader(CompiledLearner):
         self._depth, self._cost = constants[regulariser]
         best = math.sqrt(self._depth / self._cost) or 1.0
         self.rate, self.anytime = self._tune(horizon, rate, lambda T: best / math.sqrt(T), best)
-        euclidean = Rule("ftrl-l2", observe, project, schedule, (self.rate, float(self.anytime)))
+        euclidean = at_rate("ftrl-l2", observe, project, self.rate, self.anytime)
         self._follow(euclidean if regulariser == "l2" else hedge(self.rate, self.anytime))
 
     def bound_at(self, rounds: Any) -> Any:

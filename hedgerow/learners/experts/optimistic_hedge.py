@@ -4,8 +4,7 @@ import math
 from typing import Any
 
 from hedgerow.learners.compiled import CompiledLearner
-from hedgerow.learners.rule import Rule
-from hedgerow.learners.rules.hedge import decide, schedule
+from hedgerow.learners.rules.hedge import at_rate, decide
 from hedgerow.learners.rules.optimistic_hedge import observe
 
 
@@ -23,7 +22,7 @@ class OptimisticHedge(CompiledLearner):
         self.rate, _ = self._tune(
             horizon, rate, lambda T: math.sqrt(2 * math.log(self.n) / T) or 1.0, 0.5
         )
-        self._follow(Rule("optimistic-hedge", observe, decide, schedule, (self.rate, 0.0), slots=2))
+        self._follow(at_rate("optimistic-hedge", observe, decide, self.rate, slots=2))
 
     def bound_at(self, rounds: Any) -> Any:
         return math.log(self.n) / self.rate + self.rate * rounds / 2

@@ -5,11 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from hedgerow.errors import unknown
+from hedgerow.learners.catalogue import named_rule
 from hedgerow.learners.compiled import CompiledLearner
-from hedgerow.learners.rules.regret_matching import (
-    RULES,
-)
 
 
 class RegretMatching(CompiledLearner):
@@ -20,16 +17,14 @@ class RegretMatching(CompiledLearner):
 
     def __init__(self, n: int, variant: str = "cfr", **options: Any) -> None:
         super().__init__(n, **options)
-        rules = {rule.name: rule for rule in RULES}
-        if variant not in rules:
-            raise unknown("variant", variant, rules)
-        self._follow(rules[variant])
+        self._scale_free = named_rule(variant)
+        self._follow(self._scale_free)
 
     def bound_at(self, rounds: Any) -> Any:
         # A prediction puts the bound on the change in regret, which can be twice as large, and
         # Farina, Kroer and Sandholm's theorem has a further factor of sqrt(2).
-        positive, _, prediction = self.rule.parameters
-        return (1 + 2 * prediction) * np.sqrt(self.n * rounds) if math.isinf(positive) else math.inf
+        factor = {"cfr": 1, "cfr+": 1, "pcfr+": 3}.get(self.rule.name)
+        return factor * np.sqrt(self.n * rounds) if factor else math.inf
 
 
 class RegretMatchingPlus(RegretMatching):

@@ -36,4 +36,3 @@ def decide(memory: Vector, strategy: Vector, step: Any) -> None:
 
 
 ADA_HEDGE = Rule("adahedge", observe, decide, slots=2)
-RULES = (ADA_HEDGE,)

@@ -56,4 +56,4 @@ def decide(memory: Vector, strategy: Vector, step: Any) -> None:
     normalise(strategy, total)
 
 
-RULES = (Rule("anchored", observe, decide, schedule, (2.3, 5.0, 3.5), slots=2, averaging=4.5),)
+ANCHORED = Rule("anchored", observe, decide, schedule, (2.3, 5.0, 3.5), slots=2, averaging=4.5)

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from hedgerow.learners.rule import Rule, Vector
+from hedgerow.learners.rule import Part, Rule, Vector
 from hedgerow.runtime.kernel import kernel
 from hedgerow.runtime.lanes import exp, larger
 
@@ -51,9 +51,17 @@ def decide(memory: Vector, strategy: Vector, rate: float) -> None:
     softmax(memory, rate, strategy)
 
 
+def at_rate(
+    family: str, observe: Part, decide: Part, rate: float, falling: bool = False, slots: int = 1
+) -> Rule:
+    """A rule whose step is its rate. The name holds the rate, as each rate makes another rule."""
+    name = f"{family}(rate={rate}{'/sqrt(t)' if falling else ''})"
+    return Rule(name, observe, decide, schedule, (rate, float(falling)), slots)
+
+
 def hedge(rate: float, falling: bool = False) -> Rule:
     """Hedge at a constant rate, or if `falling` at `rate / sqrt(t)` in round t."""
-    return Rule("hedge", observe, decide, schedule, (float(rate), float(falling)))
+    return at_rate("hedge", observe, decide, rate, falling)
 
 
 @kernel(inline=True, fast=True)
@@ -78,4 +86,4 @@ def decide_by_spread(memory: Vector, strategy: Vector, step: Any) -> None:
     softmax(memory, rate, strategy)
 
 
-RULES = (Rule("hedge", observe_spread, decide_by_spread, slots=2),)
+HEDGE = Rule("hedge", observe_spread, decide_by_spread, slots=2)

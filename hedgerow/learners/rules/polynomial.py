@@ -32,4 +32,4 @@ def decide(memory: Vector, strategy: Vector, step: Any) -> None:
         strategy[action] = where(total > 0.0, strategy[action] / total, 1.0 / actions)
 
 
-RULES = (Rule("mlpol", observe, decide, slots=3),)
+MLPOL = Rule("mlpol", observe, decide, slots=3)

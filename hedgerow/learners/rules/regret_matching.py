@@ -100,15 +100,15 @@ def discounted(
 
 
 CLIP = -math.inf
-RULES = (
-    discounted("cfr"),
-    discounted("cfr+", negative=CLIP, averaging=1),
-    # Weighting round t by t is the same as keeping (t - 1) / t of the past.
-    discounted("linear-cfr", positive=1, negative=1, averaging=1),
-    discounted("dcfr", positive=1.5, negative=0, averaging=2),
-    discounted("dcfr+", positive=1.5, negative=CLIP, averaging=4),
-    discounted("pcfr+", negative=CLIP, prediction=1, averaging=2),
-    discounted("pdcfr+", positive=2.3, negative=CLIP, prediction=1, averaging=5),
-    # A third of the prediction keeps most of its gain on easy games, and does no harm on poker.
-    discounted("apdcfr+", positive=2.3, negative=CLIP, prediction=1 / 3, averaging=5),
+CFR = discounted("cfr")
+CFR_PLUS = discounted("cfr+", negative=CLIP, averaging=1)
+# Weighting round t by t is the same as keeping (t - 1) / t of the past.
+LINEAR_CFR = discounted("linear-cfr", positive=1, negative=1, averaging=1)
+DCFR = discounted("dcfr", positive=1.5, negative=0, averaging=2)
+DCFR_PLUS = discounted("dcfr+", positive=1.5, negative=CLIP, averaging=4)
+PCFR_PLUS = discounted("pcfr+", negative=CLIP, prediction=1, averaging=2)
+PDCFR_PLUS = discounted("pdcfr+", positive=2.3, negative=CLIP, prediction=1, averaging=5)
+# A third of the prediction keeps most of its gain on easy games, and does no harm on poker.
+DAMPED_PDCFR_PLUS = discounted(
+    "damped-pdcfr+", positive=2.3, negative=CLIP, prediction=1 / 3, averaging=5
 )
