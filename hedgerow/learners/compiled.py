@@ -140,4 +140,4 @@ class RuleLearner(CompiledLearner):
 @cache
 def _specialised(driver: Any, bindings: tuple[tuple[str, Any], ...]) -> Any:
     chosen = dict(bindings)
-    return (chosen["step"] if driver is step else driver).using(**chosen).compiled
+    return (chosen["step"] if driver is step else driver).using(chosen).compiled

@@ -3,13 +3,13 @@
 No file is read, so an edit made since the import changes nothing. Nor does moving a function.
 """
 
-import dis
 import hashlib
 import re
 import sys
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from functools import cache, singledispatch
+from opcode import opmap
 from types import CodeType, FunctionType, ModuleType
 from typing import get_args
 
@@ -19,6 +19,7 @@ import numpy as np
 LIBRARIES = sys.stdlib_module_names | {"llvmlite", "numba", "numpy", "scipy"}
 # A module whose top level teaches Numba something keeps its own code under this name.
 MODULE_CODE = "MODULE_CODE"
+LOAD_GLOBAL, EXTENDED_ARG = opmap["LOAD_GLOBAL"], opmap["EXTENDED_ARG"]
 
 
 def fingerprint(*values: object) -> str:
@@ -44,6 +45,11 @@ def fingerprint(*values: object) -> str:
     return digest.hexdigest()
 
 
+def records_among(values: Iterable[object]) -> list[type]:
+    """Those that are classes of named tuples."""
+    return [kind for kind in values if isinstance(kind, type) and issubclass(kind, tuple)]
+
+
 @singledispatch
 def parts_of(value: object) -> Iterable[object]:
     """What a value's behaviour rests on."""
@@ -51,7 +57,7 @@ def parts_of(value: object) -> Iterable[object]:
     if "__wrapped__" in attributes:  # Such as a function that Numba compiles.
         return attributes["__wrapped__"], attributes.get("targetoptions")
     if _in_library(type(value).__module__):
-        return [*get_args(value)] or [re.sub(r" at 0x\w+", "", repr(value))]
+        return [re.sub(r" at 0x\w+", "", repr(value))]
     return type(value), attributes
 
 
@@ -86,12 +92,16 @@ def _code(code: CodeType) -> Iterable[object]:
 def _class(kind: type) -> Iterable[object]:
     if _in_library(kind.__module__):
         return kind.__module__, kind.__qualname__
+    if issubclass(kind, tuple):  # Numba sees a named tuple's fields, and none of its methods.
+        held = [part for hint in kind.__annotations__.values() for part in (hint, *get_args(hint))]
+        layout = [getattr(kind, name, None) for name in ("_fields", "_field_defaults")]
+        return kind.__name__, layout, records_among(held)
     members = {
         name: member
         for name, member in vars(kind).items()
         if not name.startswith("__") or isinstance(member, FunctionType)
     }
-    return kind.__name__, kind.__bases__, kind.__annotations__, members
+    return kind.__name__, kind.__bases__, members
 
 
 @parts_of.register
@@ -106,7 +116,7 @@ def _array(array: np.ndarray | np.generic) -> Iterable[object]:
 
 @parts_of.register
 def _sequence(items: tuple | list) -> Iterable[object]:
-    return getattr(items, "_fields", None), *items
+    return type(items), *items
 
 
 @parts_of.register
@@ -126,8 +136,12 @@ def _in_library(module: str) -> bool:
 @cache
 def _names(code: CodeType) -> tuple[list[str], list[str]]:
     """The globals that the code and any nested in it read, and all the names that they use."""
-    read = {step.argval for step in dis.get_instructions(code) if step.opname == "LOAD_GLOBAL"}
-    used = set(code.co_names)
+    read, used, operand = set(), set(code.co_names), 0
+    # The module `dis` would do this too, but adds tens of milliseconds to every start.
+    for operation, byte in zip(code.co_code[::2], code.co_code[1::2], strict=True):
+        if operation == LOAD_GLOBAL:
+            read.add(code.co_names[(operand | byte) >> 1])
+        operand = (operand | byte) << 8 if operation == EXTENDED_ARG else 0
     for nested in code.co_consts:
         if isinstance(nested, CodeType):
             read.update(_names(nested)[0])

@@ -5,75 +5,93 @@ Three things set a kernel apart from a plain `numba.njit` function:
 - Defining one imports nothing, and a small job can run it as ordinary Python (`sized`).
 - `using` rebinds the globals it calls, so a driver is written once and compiled for each rule
   with the rule inlined. Passing the rule as an argument would defeat Numba's cache.
-- Its cache entry is named after the source of every module it can reach. Numba alone checks only
-  the kernel's own file, and keeps stale code when a callee changes.
+- Its cache entry is named after all the code that it reaches, as that was imported. Numba alone
+  checks only the kernel's own file, and keeps stale code when a callee changes.
 """
 
-import hashlib
-import re
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from functools import cache, cached_property, update_wrapper
-from pathlib import Path
-from types import FunctionType
-from typing import Any
+from types import FunctionType, ModuleType
+from typing import TYPE_CHECKING, Generic, ParamSpec, TypeVar, cast, overload
 
-from hedgerow.runtime.fingerprint import parts_of
+from hedgerow.runtime.fingerprint import fingerprint, parts_of, records_among
 
+if TYPE_CHECKING:
+    from numba.core.dispatcher import Dispatcher
+
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+# Names and their values: of Numba's options, or of the globals that `using` fills.
+Settings = Mapping[str, object]
+
+# How kernels are linked is part of every cache entry's name.
+MODULE_CODE = sys._getframe().f_code
 # Loading Numba takes about as long as interpreting this many simple steps.
 INTERPRETER_BUDGET = 300_000
+# Once Numba is loaded, a job of more steps than this is worth a compiled call.
+SMALL_JOB = 100
 _interpreted, _compiling = 0, 0.0
 
 # Each is called when Numba starts to compile, which it does only if its cache has no entry.
 compile_listeners: list[Callable[[], None]] = []
 
 
-class Kernel:
+class Kernel(Generic[Arguments, Result]):
     """A function compiled on first call. See `kernel`."""
 
-    def __init__(self, function: Any, options: dict[str, Any], bindings: dict[str, Any]) -> None:
+    def __init__(
+        self, function: Callable[Arguments, Result], options: Settings, bindings: Settings
+    ) -> None:
         update_wrapper(self, function)
         self.function = function
+        self._source = cast(FunctionType, function)
         self._options = options
         self._bindings = bindings
-        self._variants: dict[tuple[Any, ...], Kernel] = {}
+        self._variants: dict[tuple[tuple[str, object], ...], Kernel[..., Result]] = {}
 
-    def __call__(self, *arguments: Any) -> Any:
-        return self.compiled(*arguments)
+    def __call__(self, *arguments: Arguments.args, **named: Arguments.kwargs) -> Result:
+        return self.compiled(*arguments, **named)
 
     def __reduce__(self) -> str:
         return self.function.__qualname__
 
-    def sized(self, steps: float) -> Callable[..., Any]:
+    def sized(self, steps: float) -> Callable[Arguments, Result]:
         """The kernel for a job of `steps` steps: interpreted until that costs more than Numba.
 
         Only for kernels that call no others and are not `fast`, so both forms agree to the bit.
         """
         global _interpreted
         _interpreted += int(steps)
-        worth_it = _interpreted >= INTERPRETER_BUDGET or (steps > 100 and "numba" in sys.modules)
-        return self.compiled if worth_it else self.function
+        at_hand = steps > SMALL_JOB and "numba" in sys.modules
+        return self.compiled if at_hand or _interpreted >= INTERPRETER_BUDGET else self.function
 
-    def interpreted(self, **bindings: Any) -> Any:
+    def interpreted(self, **bindings: object) -> Callable[..., Result]:
         """The plain Python function, with some globals replaced.
 
         Kernels that it calls stay compiled.
         """
-        source = self.function
+        source = self._source
         scope = source.__globals__ | bindings
         return FunctionType(source.__code__, scope, None, source.__defaults__, source.__closure__)
 
-    def using(self, **bindings: Any) -> "Kernel":
+    def using(
+        self, offered: Settings | None = None, /, **bindings: object
+    ) -> "Kernel[..., Result]":
         """This kernel with placeholders filled, in itself and in all that it calls.
 
-        A placeholder is a global that is no kernel: a constant, or a function with no body.
+        A placeholder is a global that is no kernel: a constant, or a function with no body. Each
+        keyword must fill one. Of what is `offered`, such as a rule's bindings, some may go unused.
         """
-        return self._using(tuple((self._bindings | bindings).items()))
+        variant = self._using(tuple({**self._bindings, **(offered or {}), **bindings}.items()))
+        if idle := sorted(bindings.keys() - variant._bindings.keys()):
+            raise TypeError(f"{self.function.__name__} reaches no placeholder {', '.join(idle)}")
+        return variant
 
     @cached_property
-    def compiled(self) -> Any:
+    def compiled(self) -> "Dispatcher":
         """The Numba dispatcher. Keep it at hand where a call must cost under a microsecond."""
         dispatcher = self._link()
         bound = [value for value in self._bindings.values() if isinstance(value, Kernel)]
@@ -83,66 +101,79 @@ class Kernel:
         return dispatcher
 
     @cached_property
-    def callee(self) -> Any:
+    def callee(self) -> "Dispatcher":
         """The dispatcher that other kernels call. It skips the wrappers that Python needs."""
         return self._link(no_cfunc_wrapper=True, no_cpython_wrapper=True)
 
+    @cached_property
+    def fingerprint(self) -> str:
+        """A hash of all that goes into the machine code.
+
+        That includes the named tuples that its module knows, as any may be an argument, and Numba
+        does not notice when their fields change places.
+        """
+        records = records_among(self._source.__globals__.values())
+        return fingerprint(self.function, self._options, self._bindings, records)
+
     @cache  # noqa: B019  (kernels live as long as their modules)
-    def _using(self, offered: tuple[tuple[str, Any], ...]) -> "Kernel":
+    def _using(self, offered: tuple[tuple[str, object], ...]) -> "Kernel[..., Result]":
         """Offers that differ only in what this kernel never reaches share one variant."""
         bindings = dict(offered)
-        used = {name: bindings[name] for name in sorted(self._reach(bindings) & bindings.keys())}
+        used = {name: bindings[name] for name in sorted(self._filled(bindings))}
         variant = Kernel(self.function, self._options, used)
         return self._variants.setdefault(tuple(used.items()), variant)
 
-    def _globals(self, bindings: dict[str, Any]) -> dict[str, Any]:
-        scope = self.function.__globals__
-        found = {name: scope.get(name) for name in self.function.__code__.co_names}
-        open_names = [
-            name for name in bindings if name in found and not isinstance(found[name], Kernel)
-        ]
-        return found | {name: bindings[name] for name in open_names}
+    def _globals(self, bindings: Settings) -> dict[str, object]:
+        """The globals that it names, with placeholders filled."""
+        scope = self._source.__globals__
+        return {
+            name: scope[name]
+            if isinstance(scope[name], Kernel)
+            else bindings.get(name, scope[name])
+            for name in self._source.__code__.co_names
+            if name in scope
+        }
 
-    def _reach(self, bindings: dict[str, Any]) -> set[str]:
-        found = self._globals(bindings)
+    def _filled(self, bindings: Settings) -> set[str]:
+        """Which of the bindings fill a placeholder, here or in a kernel that this one calls."""
+        found, scope = self._globals(bindings), self._source.__globals__
+        own = {name for name in found.keys() & bindings if not isinstance(scope[name], Kernel)}
         callees = [value for value in found.values() if isinstance(value, Kernel)]
-        return set(found).union(*(callee._reach(bindings) for callee in callees))
+        return own.union(*(callee._filled(bindings) for callee in callees))
 
-    def _link(self, **options: Any) -> Any:
+    def _link(self, **options: bool) -> "Dispatcher":
         numba = _numba()
         scope = {
-            name: value for name, value in self._bindings.items() if not isinstance(value, Kernel)
+            name: value.using(self._bindings).callee if isinstance(value, Kernel) else value
+            for name, value in self._globals(self._bindings).items()
         }
-        for name, value in self._globals(self._bindings).items():
-            if isinstance(value, Kernel):
-                scope[name] = value.using(**self._bindings).callee
         linked = self.interpreted(**scope)
-        identity = f"{self._identity()} {numba.config.BOUNDSCHECK}".encode()
-        linked.__qualname__ = f"{linked.__name__}_{hashlib.sha256(identity).hexdigest()[:12]}"
+        entry = fingerprint(self, numba.config.BOUNDSCHECK, MODULE_CODE)
+        linked.__qualname__ = f"{linked.__name__}_{entry[:12]}"
         return numba.njit(nogil=True, error_model="numpy", **self._options, **options)(linked)
 
-    def _identity(self) -> str:
-        module = self.function.__module__
-        bindings = [
-            (name, value._identity() if isinstance(value, Kernel) else value)
-            for name, value in self._bindings.items()
-        ]
-        return f"{module}.{self.function.__qualname__} {_fingerprint(module)} {bindings}"
+
+@parts_of.register(Kernel)
+def _parts(kernel: Kernel) -> list[str]:
+    return [kernel.fingerprint]
 
 
-@parts_of.register
-def _parts(kernel: Kernel) -> tuple[object, ...]:
-    return kernel.function, kernel._options, kernel._bindings
-
-
+@overload
 def kernel(
-    function: Callable[..., Any] | None = None,
+    function: Callable[Arguments, Result], *, inline: bool = ...
+) -> Kernel[Arguments, Result]: ...
+@overload
+def kernel(
+    *, inline: bool = ..., fast: bool = ..., allocates: bool = ..., slices: bool = ...
+) -> Callable[[Callable[Arguments, Result]], Kernel[Arguments, Result]]: ...
+def kernel(
+    function: Callable[Arguments, Result] | None = None,
     *,
     inline: bool = False,
     fast: bool = False,
     allocates: bool = False,
     slices: bool = False,
-) -> Any:
+) -> object:
     """Decorator: compile a function with Numba on first use, without the GIL.
 
     `inline` folds it into its callers. `fast` lets sums be reordered, so that they vectorise, and
@@ -150,7 +181,7 @@ def kernel(
     One that returns `slices` of its arguments is pasted into its callers, which Numba requires.
     """
     flags = {"contract", "nnan", "nsz", "reassoc"} if fast else False
-    options: dict[str, Any] = {"forceinline": inline, "fastmath": flags, "_nrt": allocates}
+    options: dict[str, object] = {"forceinline": inline, "fastmath": flags, "_nrt": allocates}
     options["inline"] = "always" if slices else "never"
     if function is None:
         return lambda function: Kernel(function, options, {})
@@ -163,7 +194,7 @@ def clock() -> float:
 
 
 @cache
-def _numba() -> Any:
+def _numba() -> ModuleType:
     import numba
     from numba.core import event
 
@@ -172,26 +203,15 @@ def _numba() -> Any:
 
         starts: list[float] = []  # noqa: RUF012
 
-        def on_start(self, event: Any) -> None:
+        def on_start(self, _: event.Event) -> None:
             self.starts.append(time.monotonic())
             for listener in compile_listeners:
                 listener()
 
-        def on_end(self, event: Any) -> None:
+        def on_end(self, _: event.Event) -> None:
             global _compiling
             seconds = time.monotonic() - self.starts.pop()
             _compiling += 0 if self.starts else seconds
 
     event.register("numba:compile", Announcer())
     return numba
-
-
-@cache
-def _fingerprint(module: str) -> str:
-    """A hash of a Hedgerow module and of those that it imports at its top level."""
-    if not module.startswith("hedgerow."):
-        return ""
-    source = Path(str(sys.modules[module].__file__)).read_bytes()
-    imported = re.findall(rb"^from (hedgerow\.[\w.]+) import", source, flags=re.MULTILINE)
-    parts = [_fingerprint(name.decode()).encode() for name in imported]
-    return hashlib.sha256(b"".join([source, *parts])).hexdigest()

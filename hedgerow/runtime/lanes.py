@@ -7,13 +7,16 @@ are LLVM's portable ones: any processor runs them, at the width it has.
 
 import math
 import operator
-from collections.abc import Callable
-from typing import Any
+import sys
+from collections.abc import Callable, Sequence
 
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
+from numba.core.base import BaseContext
+from numba.core.datamodel import DataModelManager
 from numba.core.typeconv import Conversion
+from numba.core.typing import Context, Signature
 from numba.extending import (
     intrinsic,
     lower_builtin,
@@ -23,21 +26,31 @@ from numba.extending import (
     type_callable,
 )
 
+# What this module teaches Numba is part of the fingerprint of every kernel that uses it.
+MODULE_CODE = sys._getframe().f_code
 SCALARS = (types.Float, types.Integer)
+# ln 2 in two parts. The first has so few bits that its products are exact.
+LN_2 = (0.693359375, -2.1219444005469058277e-4)
+
+Values = Sequence[ir.Value]
+# A function that writes instructions, and returns their result.
+Emitter = Callable[..., ir.Value]
+# What an intrinsic answers to its arguments' types: None if it cannot take them.
+Definition = tuple[Signature, Emitter] | None
 
 
 class Lanes(types.Type):
     """Numba's type for `width` values of `dtype` side by side."""
 
-    def __init__(self, dtype: Any, width: int) -> None:
+    def __init__(self, dtype: types.Type, width: int) -> None:
         self.dtype, self.width = dtype, width
         super().__init__(f"Lanes({dtype}, {width})")
 
-    def unify(self, context: Any, other: Any) -> Any:
+    def unify(self, context: Context, other: types.Type) -> types.Type | None:
         # Lets `total = 0.0` start a sum over lanes.
         return common(self, other) if isinstance(other, (Lanes, *SCALARS)) else None
 
-    def can_convert_from(self, context: Any, other: Any) -> Any:
+    def can_convert_from(self, context: Context, other: types.Type) -> Conversion | None:
         return Conversion.safe if isinstance(other, SCALARS) else None
 
 
@@ -48,7 +61,7 @@ class Mask(types.Type):
         self.lanes, self.dtype, self.width = lanes, types.boolean, lanes.width
         super().__init__(f"Mask({lanes})")
 
-    def unify(self, context: Any, other: Any) -> Any:
+    def unify(self, context: Context, other: types.Type) -> types.Type | None:
         # Numba types a comparison once before it learns that the sum compared is over lanes.
         return self if other == types.boolean else None
 
@@ -56,23 +69,23 @@ class Mask(types.Type):
 @register_model(Lanes)
 @register_model(Mask)
 class _LanesModel(models.PrimitiveModel):
-    def __init__(self, manager: Any, lanes: Lanes) -> None:
+    def __init__(self, manager: DataModelManager, lanes: Lanes) -> None:
         element = manager.lookup(lanes.dtype).get_value_type()
         super().__init__(manager, lanes, ir.VectorType(element, lanes.width))
 
 
-def lanes_of(dtype: Any, width: int) -> Any:
+def lanes_of(dtype: types.Type, width: int) -> types.Type:
     """The type of `width` values. One lane is a plain float."""
     return dtype if width == 1 else Lanes(dtype, width)
 
 
-def common(*operands: Any) -> Any:
+def common(*operands: types.Type | None) -> types.Type:
     """The type that holds any of the operands: the widest lanes among them, or a float."""
     lanes = [operand for operand in operands if isinstance(operand, Lanes)]
     return max(lanes, key=lambda each: each.dtype.bitwidth, default=types.float64)
 
 
-def shuffle(builder: Any, first: Any, second: Any, picks: list[int]) -> Any:
+def shuffle(builder: ir.IRBuilder, first: ir.Value, second: ir.Value, picks: list[int]) -> ir.Value:
     """Emit a vector of the picked lanes, counted through `first` and on into `second`."""
     mask = ir.Constant(ir.VectorType(ir.IntType(32), len(picks)), picks)
     return builder.shuffle_vector(first, second, mask)
@@ -80,7 +93,9 @@ def shuffle(builder: Any, first: Any, second: Any, picks: list[int]) -> Any:
 
 @lower_cast(types.Float, Lanes)
 @lower_cast(types.Integer, Lanes)
-def _broadcast(context: Any, builder: Any, source: Any, target: Lanes, value: Any) -> Any:
+def _broadcast(
+    context: BaseContext, builder: ir.IRBuilder, source: types.Type, target: Lanes, value: ir.Value
+) -> ir.Value:
     value = context.cast(builder, value, source, target.dtype)
     empty = context.get_value_type(target)(None)
     first = builder.insert_element(empty, value, cgutils.int32_t(0))
@@ -88,26 +103,36 @@ def _broadcast(context: Any, builder: Any, source: Any, target: Lanes, value: An
 
 
 @lower_cast(Lanes, Lanes)
-def _resize(context: Any, builder: Any, source: Lanes, target: Lanes, value: Any) -> Any:
+def _resize(
+    context: BaseContext, builder: ir.IRBuilder, source: Lanes, target: Lanes, value: ir.Value
+) -> ir.Value:
     convert = builder.fpext if target.dtype.bitwidth > source.dtype.bitwidth else builder.fptrunc
     return convert(value, context.get_value_type(target))
 
 
-def _cast_all(context: Any, builder: Any, values: Any, sources: Any, target: Any) -> list[Any]:
+def _cast_all(
+    context: BaseContext,
+    builder: ir.IRBuilder,
+    values: Values,
+    sources: Sequence[types.Type],
+    target: types.Type,
+) -> list[ir.Value]:
     pairs = zip(values, sources, strict=True)
     return [context.cast(builder, value, source, target) for value, source in pairs]
 
 
-def _binary(function: Any, emit: Callable[..., Any], compares: bool = False) -> None:
+def _binary(function: Callable[..., object], emit: Emitter, compares: bool = False) -> None:
     """Teach Numba a function of two operands, of which one or both are lanes."""
 
-    def result(left: Any, right: Any) -> Any:
+    def result(left: types.Type, right: types.Type) -> types.Type | None:
         both = common(left, right)
         if isinstance(both, Lanes) and all(isinstance(x, (Lanes, *SCALARS)) for x in (left, right)):
             return Mask(both) if compares else both
         return None
 
-    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    def generate(
+        context: BaseContext, builder: ir.IRBuilder, signature: Signature, values: Values
+    ) -> ir.Value:
         both = common(*signature.args)
         return emit(builder, *_cast_all(context, builder, values, signature.args, both))
 
@@ -116,15 +141,15 @@ def _binary(function: Any, emit: Callable[..., Any], compares: bool = False) -> 
         lower_builtin(function, *operands)(generate)
 
 
-def _compare(symbol: str) -> Callable[..., Any]:
+def _compare(symbol: str) -> Emitter:
     return lambda builder, left, right: builder.fcmp_ordered(symbol, left, right)
 
 
-def _pick(symbol: str) -> Callable[..., Any]:
+def _pick(symbol: str) -> Emitter:
     return lambda builder, a, b: builder.select(builder.fcmp_ordered(symbol, a, b), a, b)
 
 
-def _arithmetic(instruction: str) -> Callable[..., Any]:
+def _arithmetic(instruction: str) -> Emitter:
     return lambda builder, a, b: getattr(builder, instruction)(a, b, flags=["contract"])
 
 
@@ -137,7 +162,7 @@ _binary(max, _pick(">"))
 _binary(min, _pick("<"))
 
 
-def _call(builder: Any, name: str, *operands: Any) -> Any:
+def _call(builder: ir.IRBuilder, name: str, *operands: ir.Value) -> ir.Value:
     """Emit a call to one of LLVM's float functions, which take scalars and vectors alike."""
     kind = operands[0].type
     vector = isinstance(kind, ir.VectorType)
@@ -147,7 +172,7 @@ def _call(builder: Any, name: str, *operands: Any) -> Any:
     return builder.call(function, operands)
 
 
-def _unary(function: Any, emit: Callable[..., Any]) -> None:
+def _unary(function: Callable[..., object], emit: Emitter) -> None:
     type_callable(function)(lambda context: lambda x: x if isinstance(x, Lanes) else None)
     lower_builtin(function, Lanes)(lambda context, builder, _, values: emit(builder, values[0]))
 
@@ -159,11 +184,13 @@ _unary(math.log, lambda builder, x: _call(builder, "log", x))
 
 
 @intrinsic
-def where(typing: Any, condition: Any, yes: Any, no: Any) -> Any:
+def where(typing: Context, condition: types.Type, yes: types.Type, no: types.Type) -> Definition:
     """`yes if condition else no`, lane by lane. Lanes cannot branch, so both are computed."""
     result = common(yes, no, getattr(condition, "lanes", None))
 
-    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    def generate(
+        context: BaseContext, builder: ir.IRBuilder, signature: Signature, values: Values
+    ) -> ir.Value:
         choices = _cast_all(context, builder, values[1:], signature.args[1:], result)
         return builder.select(values[0], *choices)
 
@@ -171,20 +198,24 @@ def where(typing: Any, condition: Any, yes: Any, no: Any) -> Any:
 
 
 @intrinsic
-def larger(typing: Any, first: Any, second: Any) -> Any:
+def larger(typing: Context, first: types.Type, second: types.Type) -> Definition:
     """`max` of two values of one type. A loop that keeps its largest this way vectorises."""
 
-    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    def generate(
+        context: BaseContext, builder: ir.IRBuilder, signature: Signature, values: Values
+    ) -> ir.Value:
         return _call(builder, "maxnum", *values)
 
     return first(first, first), generate
 
 
 @intrinsic
-def anywhere(typing: Any, condition: Any) -> Any:
+def anywhere(typing: Context, condition: types.Type) -> Definition:
     """Whether a comparison holds in any lane."""
 
-    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    def generate(
+        context: BaseContext, builder: ir.IRBuilder, signature: Signature, values: Values
+    ) -> ir.Value:
         bits = builder.bitcast(values[0], ir.IntType(getattr(condition, "width", 1)))
         return builder.icmp_unsigned("!=", bits, bits.type(0))
 
@@ -192,7 +223,7 @@ def anywhere(typing: Any, condition: Any) -> Any:
 
 
 @intrinsic
-def exp(typing: Any, power: Any) -> Any:
+def exp(typing: Context, power: types.Type) -> Definition:
     """e to the `power`, within a few units in the last place, and 0 where that would underflow.
 
     Unlike the C library's it has no branch or table, so it vectorises: power = k ln 2 + r, a
@@ -202,11 +233,13 @@ def exp(typing: Any, power: Any) -> Any:
     single = getattr(result, "dtype", result) == types.float32
     bits, fraction, bias, terms = (32, 23, 127, 8) if single else (64, 52, 1023, 14)
 
-    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        def constant(number: float) -> Any:
+    def generate(
+        context: BaseContext, builder: ir.IRBuilder, signature: Signature, values: Values
+    ) -> ir.Value:
+        def constant(number: float) -> ir.Value:
             return context.cast(builder, ir.DoubleType()(number), types.float64, result)
 
-        def integers(size: int) -> Any:
+        def integers(size: int) -> ir.Type:
             element = ir.IntType(size)
             return ir.VectorType(element, result.width) if isinstance(result, Lanes) else element
 
@@ -214,7 +247,7 @@ def exp(typing: Any, power: Any) -> Any:
         limit = (bias - 2) * math.log(2)
         x = _pick("<")(builder, _pick(">")(builder, given, constant(-limit)), constant(limit))
         k = _call(builder, "rint", builder.fmul(x, constant(1 / math.log(2))))
-        for part in (0.693359375, -2.1219444005469058277e-4):  # ln 2, with an exact first part
+        for part in LN_2:
             x = _call(builder, "fmuladd", k, constant(-part), x)
         series = constant(1 / math.factorial(terms - 1))
         for term in reversed(range(terms - 1)):

@@ -4,23 +4,27 @@ Both are held as floats, so they sit in any state array and are saved with it.
 """
 
 import math
-from typing import Any
 
 import numpy as np
 
 from hedgerow.errors import checked_seed
 from hedgerow.runtime.kernel import kernel
 
+Seed = int | np.random.Generator | None
+# The bits of a whole number that a float64 holds exactly.
+FLOAT_BITS = 53
 
-def generator_of(seed: Any) -> np.random.Generator:
+
+def generator_of(seed: Seed) -> np.random.Generator:
     """The generator for a seed, which may be one already."""
-    ready = isinstance(seed, np.random.Generator)
-    return np.random.default_rng(seed if ready else checked_seed(seed))
+    if isinstance(seed, np.random.Generator):
+        return seed
+    return np.random.default_rng(checked_seed(seed))
 
 
-def new_stream(seed: int | None) -> np.ndarray:
+def new_stream(seed: Seed) -> np.ndarray:
     """[key, 0] for a seed, or from the system's entropy."""
-    return np.array([generator_of(seed).integers(2**53), 0], np.float64)
+    return np.array([generator_of(seed).integers(2**FLOAT_BITS), 0], np.float64)
 
 
 @kernel(inline=True)
@@ -31,7 +35,7 @@ def uniform(stream: np.ndarray) -> float:
     bits = key + count * np.uint64(0x9E3779B97F4A7C15)
     bits = (bits ^ bits >> np.uint64(30)) * np.uint64(0xBF58476D1CE4E5B9)
     bits = (bits ^ bits >> np.uint64(27)) * np.uint64(0x94D049BB133111EB)
-    return np.int64((bits ^ bits >> np.uint64(31)) >> np.uint64(11)) * 2.0**-53
+    return np.int64((bits ^ bits >> np.uint64(31)) >> np.uint64(64 - FLOAT_BITS)) * 2.0**-FLOAT_BITS
 
 
 @kernel(inline=True)

@@ -2,35 +2,45 @@
 
 import math
 import operator
-from typing import Any
+import sys
+from collections.abc import Iterator
 
 import numpy as np
+from llvmlite import ir
 from numba import types
 from numba.core import cgutils
+from numba.core.base import BaseContext
+from numba.core.datamodel import DataModelManager
+from numba.core.typing import Context, Signature
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
+from numpy.typing import DTypeLike
 
-from hedgerow.runtime.lanes import Lanes, lanes_of, shuffle
+from hedgerow.runtime.lanes import Definition, Lanes, Values, lanes_of, shuffle
+
+# What this module teaches Numba is part of the fingerprint of every kernel that uses it.
+MODULE_CODE = sys._getframe().f_code
+CACHE_LINE = 64
 
 
-def aligned(shape: int | tuple[int, ...], dtype: Any) -> np.ndarray:
+def aligned(shape: int | tuple[int, ...], dtype: DTypeLike) -> np.ndarray:
     """Zeros that start on a cache line, so that no vector straddles two."""
     size = int(math.prod(shape) if isinstance(shape, tuple) else shape) * np.dtype(dtype).itemsize
-    spare = np.zeros(size + 64, np.uint8)
-    start = -spare.ctypes.data % 64
+    spare = np.zeros(size + CACHE_LINE, np.uint8)
+    start = -spare.ctypes.data % CACHE_LINE
     return spare[start : start + size].view(dtype).reshape(shape)
 
 
 class Rows(types.Type):
     """Numba's type for a view that is indexed like an array, and whose entries are lanes."""
 
-    def __init__(self, dtype: Any, width: int) -> None:
+    def __init__(self, dtype: types.Type, width: int) -> None:
         self.dtype, self.width, self.entry = dtype, width, lanes_of(dtype, width)
         super().__init__(f"Rows({dtype}, {width})")
 
 
 @register_model(Rows)
 class _RowsModel(models.StructModel):
-    def __init__(self, manager: Any, view: Rows) -> None:
+    def __init__(self, manager: DataModelManager, view: Rows) -> None:
         members = [
             ("data", types.CPointer(view.dtype)),
             ("count", types.intp),
@@ -39,7 +49,14 @@ class _RowsModel(models.StructModel):
         super().__init__(manager, view, members)
 
 
-def _element(context: Any, builder: Any, kind: Any, array: Any, index: Any, last: Any) -> Any:
+def _element(
+    context: BaseContext,
+    builder: ir.IRBuilder,
+    kind: types.Array,
+    array: ir.Value,
+    index: ir.Value,
+    last: ir.Value,
+) -> ir.Value:
     """Emit the address of a flat index, checking `index` and `last` if bounds checks are on."""
     array = context.make_array(kind)(context, builder, array)
     if context.enable_boundscheck:
@@ -49,13 +66,22 @@ def _element(context: Any, builder: Any, kind: Any, array: Any, index: Any, last
 
 
 @intrinsic(prefer_literal=True)
-def rows(typing: Any, array: Any, start: Any, count: Any, stride: Any, width: Any) -> Any:
+def rows(
+    typing: Context,
+    array: types.Array,
+    start: types.Type,
+    count: types.Type,
+    stride: types.Type,
+    width: types.Type,
+) -> Definition:
     """A view of `count` entries: entry i is `array.flat[start + i * stride :][:width]`."""
     if not (isinstance(width, types.IntegerLiteral) and array.layout == "C"):
         return None
     kind = Rows(array.dtype, width.literal_value)
 
-    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    def generate(
+        context: BaseContext, builder: ir.IRBuilder, signature: Signature, values: Values
+    ) -> ir.Value:
         view = cgutils.create_struct_proxy(kind)(context, builder)
         data, first, view.count, view.stride, _ = values
         span = builder.mul(builder.sub(view.count, first.type(1)), view.stride)
@@ -67,7 +93,9 @@ def rows(typing: Any, array: Any, start: Any, count: Any, stride: Any, width: An
     return kind(array, types.intp, types.intp, types.intp, width), generate
 
 
-def _entry(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+def _entry(
+    context: BaseContext, builder: ir.IRBuilder, signature: Signature, values: Values
+) -> ir.Value:
     kind = signature.args[0]
     view = cgutils.create_struct_proxy(kind)(context, builder, value=values[0])
     index = context.cast(builder, values[1], signature.args[1], types.intp)
@@ -87,23 +115,31 @@ type_callable(operator.setitem)(
 
 
 @lower_builtin(len, Rows)
-def _length(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+def _length(
+    context: BaseContext, builder: ir.IRBuilder, signature: Signature, values: Values
+) -> ir.Value:
     return builder.extract_value(values[0], 1)
 
 
 @lower_builtin(operator.getitem, Rows, types.Integer)
-def _load(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+def _load(
+    context: BaseContext, builder: ir.IRBuilder, signature: Signature, values: Values
+) -> ir.Value:
     return builder.load(_entry(context, builder, signature, values), align=4)
 
 
 @lower_builtin(operator.setitem, Rows, types.Integer, types.Any)
-def _store(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+def _store(
+    context: BaseContext, builder: ir.IRBuilder, signature: Signature, values: Values
+) -> ir.Value:
     value = context.cast(builder, values[2], signature.args[2], signature.args[0].entry)
     builder.store(value, _entry(context, builder, signature, values), align=4)
     return context.get_dummy_value()
 
 
-def _scattered(context: Any, builder: Any, signature: Any, values: Any, width: int) -> Any:
+def _scattered(
+    context: BaseContext, builder: ir.IRBuilder, signature: Signature, values: Values, width: int
+) -> Iterator[ir.Value]:
     """Emit the addresses `array[index[at + lane]]`, one lane at a time."""
     for lane in range(width):
         at = builder.add(values[2], values[2].type(lane))
@@ -113,13 +149,17 @@ def _scattered(context: Any, builder: Any, signature: Any, values: Any, width: i
 
 
 @intrinsic(prefer_literal=True)
-def gather(typing: Any, array: Any, index: Any, at: Any, width: Any) -> Any:
+def gather(
+    typing: Context, array: types.Array, index: types.Array, at: types.Type, width: types.Type
+) -> Definition:
     """`array[index[at : at + width]]` as lanes. Single loads beat most processors' gathers."""
     if not isinstance(width, types.IntegerLiteral):
         return None
     result = lanes_of(array.dtype, width.literal_value)
 
-    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    def generate(
+        context: BaseContext, builder: ir.IRBuilder, signature: Signature, values: Values
+    ) -> ir.Value:
         addresses = _scattered(context, builder, signature, values, width.literal_value)
         if not isinstance(result, Lanes):
             return builder.load(next(addresses))
@@ -132,11 +172,15 @@ def gather(typing: Any, array: Any, index: Any, at: Any, width: Any) -> Any:
 
 
 @intrinsic
-def scatter_add(typing: Any, array: Any, index: Any, at: Any, value: Any) -> Any:
+def scatter_add(
+    typing: Context, array: types.Array, index: types.Array, at: types.Type, value: types.Type
+) -> Definition:
     """Add each lane to `array[index[at + lane]]`. Indices may repeat."""
     width = value.width if isinstance(value, Lanes) else 1
 
-    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    def generate(
+        context: BaseContext, builder: ir.IRBuilder, signature: Signature, values: Values
+    ) -> ir.Value:
         whole = context.cast(builder, values[3], value, lanes_of(array.dtype, width))
         for lane, address in enumerate(_scattered(context, builder, signature, values, width)):
             part = builder.extract_element(whole, cgutils.int32_t(lane)) if width > 1 else whole
@@ -147,7 +191,7 @@ def scatter_add(typing: Any, array: Any, index: Any, at: Any, value: Any) -> Any
 
 
 @intrinsic
-def transpose(typing: Any, block: Any) -> Any:
+def transpose(typing: Context, block: types.UniTuple) -> Definition:
     """Transpose a tuple of eight vectors of eight lanes."""
     # Interleave singles and then pairs within each half of a vector, and then swap the halves.
     stages = [
@@ -156,7 +200,9 @@ def transpose(typing: Any, block: Any) -> Any:
         (4, [0, 1, 2, 3, 8, 9, 10, 11], 4),
     ]
 
-    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    def generate(
+        context: BaseContext, builder: ir.IRBuilder, signature: Signature, values: Values
+    ) -> ir.Value:
         vectors = cgutils.unpack_tuple(builder, values[0])
         for apart, picks, shift in stages:
             for low in (at for at in range(8) if not at & apart):

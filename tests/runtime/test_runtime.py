@@ -9,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from scipy.special import expit
 
 import hedgerow as hr
 from hedgerow.runtime.kernel import kernel
@@ -44,27 +45,52 @@ def test_light_commands_load_nothing_heavy(arguments, file, tmp_path):
     assert not HEAVY & set(python(program, tmp_path).splitlines()[-1].split())
 
 
-def test_the_cache_is_used_and_never_stale(tmp_path):
-    shutil.copytree(
-        Path(hr.__file__).parent,
-        tmp_path / "hedgerow",
-        ignore=shutil.ignore_patterns("__pycache__"),
-    )
-    program = (
-        "from hedgerow.runtime.kernel import compile_listeners as listeners; compiled = []\n"
-        "listeners.append(lambda: compiled.append(1))\n"
-        "from hedgerow.learners import Hedge; h = Hedge(2, rate=1); h.update([0, 1])\n"
-        "print(bool(compiled), round(h.strategy[0], 3))"
-    )
-    with ThreadPoolExecutor(2) as pool:  # Two processes share the cold cache.
-        assert all(
-            text.endswith("0.731\n") for text in pool.map(python, [program] * 2, [tmp_path] * 2)
-        )
-    assert python(program, tmp_path) == "False 0.731\n"
-    # The edit is in neither the driver's file nor the rule's.
-    rule = tmp_path / "hedgerow" / "learners" / "rule.py"
-    rule.write_text(rule.read_text().replace("values[action] -= expected", "values[action] *= 2"))
-    assert python(program, tmp_path) == "True 0.881\n"
+HEDGE = """
+from pathlib import Path
+from hedgerow.runtime.kernel import compile_listeners
+from hedgerow.learners import Hedge
+compiled = []
+compile_listeners.append(lambda: compiled.append(1))
+{after_import}
+hedge = Hedge(2, rate=1)
+hedge.update([0, 1])
+print(bool(compiled), round(hedge.strategy[0], 3))
+"""
+
+
+@pytest.fixture
+def copied(tmp_path):
+    """A folder that holds a copy of the package, with a cold cache."""
+    ignore = shutil.ignore_patterns("__pycache__")
+    shutil.copytree(Path(hr.__file__).parent, tmp_path / "hedgerow", ignore=ignore)
+    return tmp_path
+
+
+def editing(file, old, new):
+    path = f"Path('hedgerow/{file}')"
+    return f"{path}.write_text({path}.read_text().replace({old!r}, {new!r}))"
+
+
+def test_processes_share_the_cache(copied):
+    program = HEDGE.format(after_import="")
+    with ThreadPoolExecutor(2) as pool:
+        printed = pool.map(python, [program] * 2, [copied] * 2)
+        assert all(text.endswith("0.731\n") for text in printed)
+    assert python(program, copied) == "False 0.731\n"
+
+
+@pytest.mark.parametrize(
+    ("edit", "regret"),
+    [
+        (("learners/rule.py", "values[action] -= expected", "values[action] *= 2"), 2),
+        (("runtime/lanes.py", '"mul": "fmul"', '"mul": "fadd"'), 1),
+    ],
+    ids=["a callee", "what Numba is taught"],
+)
+def test_an_edit_between_import_and_call_leaves_no_stale_code(copied, edit, regret):
+    """Neither edit is in the driver's file or the rule's. The second touches only lanes."""
+    assert python(HEDGE.format(after_import=editing(*edit)), copied) == "True 0.731\n"
+    assert python(HEDGE.format(after_import=""), copied) == f"True {expit(regret):.3f}\n"
 
 
 def test_with_nowhere_to_cache_and_a_plain_processor():

@@ -161,4 +161,4 @@ def _check_range(name: str, numbers: np.ndarray, bounds: tuple[float, float]) ->
 
 @cache
 def _mixing(rule: Rule) -> Any:
-    return mix.using(**rule.bindings)
+    return mix.using(rule.bindings)
