@@ -1,14 +1,17 @@
 """Strategies as rows of text, cut down to what a person will read."""
 
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
+from hedgerow.reports.views.plain import SomeView
 from hedgerow.reports.wording import figure, printable
 
 # Below this, a probability is the dust that averaging leaves, and is not listed in a long table.
 DUST = 5e-5
+# A probability with a longer denominator is given in decimals.
+LONGEST_DENOMINATOR = 10**10
 
 
 class Line(NamedTuple):
@@ -21,18 +24,20 @@ class Line(NamedTuple):
     value: str
 
 
-def strategy_lines(game: Any, strategies: Any, most: int | None) -> list[tuple[list[Line], str]]:
+def strategy_lines(view: SomeView, most: int | None) -> list[tuple[list[Line], str]]:
     """For each player, up to about `most` rows, and a note of what is left out."""
-    table, result = game.table(*strategies), []
-    for player, strategy in enumerate(strategies):
-        own = {name: column[table["player"] == player] for name, column in table.items()}
-        shown, note = np.arange(strategy.space.size), ""
+    result = []
+    for player, table in enumerate(view.tables if view.tabulated else []):
+        names = table["infoset"]
+        opens = np.append(True, names[1:] != names[:-1])
+        shown, note = np.arange(len(names)), ""
         if most is not None and len(shown) > most:
-            if len(strategy.space) == 1:
-                shown, note = _likeliest(own["probability"], most)
+            if opens.sum() == 1:
+                shown, note = _likeliest(table["probability"], most)
             else:
-                shown, note = _most_reached(strategy.space, own["reach"], most)
-        result.append(([_line(game, strategy, own, at) for at in shown.tolist()], note))
+                shown, note = _most_reached(opens, table["reach"], most)
+        lines = [_line(view, player, at, opens[at] and not view.roles) for at in shown.tolist()]
+        result.append((lines, note))
     return result
 
 
@@ -43,24 +48,24 @@ def _likeliest(chances: np.ndarray, most: int) -> tuple[np.ndarray, str]:
     return shown, f"{count:,} more actions, with probability {rest:.4f} in all"
 
 
-def _most_reached(space: Any, reach: np.ndarray, most: int) -> tuple[np.ndarray, str]:
-    """Whole information sets. Those that offer no choice come last."""
-    often = np.nan_to_num(reach[space.first[:-1]]).round(12) - (space.counts == 1)
-    order = np.argsort(-often, kind="stable")
-    count = max(int((space.counts[order].cumsum() <= most).sum()), 1)
-    shown = np.flatnonzero(np.isin(space.infoset, order[:count]))[: 2 * most]
-    return shown, f"{len(space) - count:,} more information sets, reached no more often"
+def _most_reached(opens: np.ndarray, reach: np.ndarray, most: int) -> tuple[np.ndarray, str]:
+    """Whole information sets, whose first rows `opens` marks. Those with no choice come last."""
+    infoset = opens.cumsum() - 1
+    counts = np.bincount(infoset)
+    order = np.argsort((counts == 1) - np.nan_to_num(reach[opens]).round(12), kind="stable")
+    count = max(int((counts[order].cumsum() <= most).sum()), 1)
+    shown = np.flatnonzero(np.isin(infoset, order[:count]))[: 2 * most]
+    return shown, f"{len(counts) - count:,} more information sets, reached no more often"
 
 
-def _line(game: Any, strategy: Any, table: dict[str, np.ndarray], at: int) -> Line:
-    chance, space, reach = strategy.probabilities[at], strategy.space, table["reach"][at]
-    short = isinstance(chance, Fraction) and chance.denominator < 10**10
-    opens = game.kind != "matrix" and space.first[space.infoset[at]] == at
-    digits = 11 if getattr(game, "offset", 0) else 5
+def _line(view: SomeView, player: int, at: int, named: bool) -> Line:
+    table, chance = view.tables[player], view.probabilities(player)[at]
+    short = isinstance(chance, Fraction) and chance.denominator < LONGEST_DENOMINATOR
+    reach = table["reach"][at]
     return Line(
-        infoset=printable(table["infoset"][at]) if opens else "",
+        infoset=printable(table["infoset"][at]) if named else "",
         action=printable(table["action"][at]),
         probability=figure(chance) if short else f"{float(chance):.4f}",
-        reach=(figure(reach, digits=3) if reach else "unreached") if opens else "",
-        value=figure(table["action_value"][at], game.spread, digits),
+        reach=(figure(reach, digits=3) if reach else "unreached") if named else "",
+        value=figure(table["action_value"][at], view.game.spread, view.digits),
     )

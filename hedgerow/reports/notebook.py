@@ -1,26 +1,30 @@
 """A solution as a notebook shows it: HTML with no script."""
 
-from typing import Any
-
 import numpy as np
 
+from hedgerow.equilibria.solution import Solution
 from hedgerow.games.poker.cards.deck import CLASSES
+from hedgerow.reports.headline import as_shown, headline
 from hedgerow.reports.listing import strategy_lines
 from hedgerow.reports.page import template
-from hedgerow.reports.poker import Chart, action_colours, charts_of
-from hedgerow.reports.wording import as_shown, headline
+from hedgerow.reports.poker import Chart, action_colours
+from hedgerow.reports.views import view_of
+
+# The most rows of a player's table.
+ROWS = 16
 
 
-def solution_html(solution: Any) -> str:
+def solution_html(solution: Solution) -> str:
     """The headline, and tables of the strategies or a poker grid."""
     solution = as_shown(solution)
-    game, grids = solution.game, [_grid(chart) for chart in charts_of(solution)]
-    tables = [] if grids or game.kind == "holdem" else strategy_lines(game, solution.strategies, 16)
-    parts = {"game": game, "headline": headline(solution), "tables": tables, "grids": grids}
+    view = view_of(solution.game, solution.strategies)
+    grids = [_grid(chart) for chart in view.charts()]
+    tables = [] if grids else strategy_lines(view, ROWS)
+    parts = {"game": view.game, "headline": headline(solution), "tables": tables, "grids": grids}
     return template("notebook.html").render(parts)
 
 
-def _grid(chart: Chart) -> dict[str, Any]:
+def _grid(chart: Chart) -> dict[str, object]:
     """Each cell is a class, the stops of its gradient, and a hint of its mix."""
     colours, cells = action_colours(chart.actions), []
     for name, mix in zip(CLASSES, chart.frequencies, strict=True):

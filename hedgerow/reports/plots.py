@@ -1,33 +1,61 @@
 """Plots. Each draws on the axes given, or on new ones, and returns them."""
 
-from typing import Any
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Protocol, runtime_checkable
 
 import numpy as np
 
+from hedgerow.equilibria.solution import Solution
 from hedgerow.errors import HedgerowError, whole
+from hedgerow.learners.learner import Learner, Round
+from hedgerow.reports.results import is_match
+from hedgerow.reports.views import view_of
 from hedgerow.reports.wording import printable
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+    from hedgerow.equilibria.matches.match import Match
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart.
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000", "#f0e442")
 PLAYERS = ("row player", "column player")
+# The most points of a curve that are worth drawing, bars for a player, and letters in their labels.
+POINTS, BARS, LETTERS = 4000, 12, 40
+# A logarithmic axis has no zero, so a gap is drawn no lower than this share of the payoffs' spread.
+LEAST_GAP = 1e-16
 
 
-def plot_solution(solution: Any, ax: Any = None) -> Any:
+@runtime_checkable
+class Weighted(Protocol):
+    """Combined forecasts: the experts' `names`, and their `weights` as [row, expert]."""
+
+    @property
+    def names(self) -> Sequence[str]: ...
+
+    @property
+    def weights(self) -> np.ndarray: ...
+
+
+def plot_solution(solution: Solution, ax: Axes | None = None) -> Axes:
     """The convergence, or the strategies if nothing was iterated."""
     iterated = len(solution.history) > 1 and solution.certified
-    plot = plot_gap if iterated or solution.game.kind == "holdem" else plot_strategies
+    plot = plot_gap if iterated or not view_of(solution.game).tabulated else plot_strategies
     return plot(solution, ax)
 
 
-def plot_gap(solution: Any, ax: Any = None) -> Any:
+def plot_gap(solution: Solution, ax: Axes | None = None) -> Axes:
     """The gap by iteration. A match also has its envelope: the regret bounds over the rounds."""
-    ax, matched = _axes(ax), hasattr(_solution(solution), "marks")
+    _check_solution(solution)
+    ax, matched = _axes(ax), is_match(solution)
     steps, _, _, gaps = np.array(solution.history).T
-    if matched:
+    if is_match(solution):
         steps, gaps = solution.marks, solution.gaps
-    steps, gaps = np.maximum(steps, 1), np.maximum(gaps, 1e-16 * (solution.game.spread or 1))
+    steps, gaps = np.maximum(steps, 1), np.maximum(gaps, LEAST_GAP * (solution.game.spread or 1))
     ax.loglog(steps, gaps, "-" if matched else ".-", color=COLOURS[0], label="gap")
-    if matched and np.isfinite(solution.bound_paths).all():
+    if is_match(solution) and np.isfinite(solution.bound_paths).all():
         promised = solution.bound_paths.sum(axis=0) / steps
         ax.loglog(steps, promised, "--", color=COLOURS[1], label="what theory promises")
     if 0 < solution.target < np.inf:
@@ -36,14 +64,15 @@ def plot_gap(solution: Any, ax: Any = None) -> Any:
     return _finish(ax, title, "round" if matched else "iteration", "upper - lower")
 
 
-def plot_regret(played: Any, ax: Any = None) -> Any:
+def plot_regret(played: Match | Learner, ax: Axes | None = None) -> Axes:
     """Regret against its bound, for a match, or for a learner made with `history=True`."""
-    if hasattr(played, "marks"):
+    if is_match(played):
         steps = played.marks
         curves = list(zip(PLAYERS, played.regret_paths, played.bound_paths, strict=True))
     else:
-        _, regrets, bounds = zip(*_history(played), strict=True)
-        if played.is_bandit:
+        learner, history = _recorded(played)
+        _, regrets, bounds = zip(*history, strict=True)
+        if learner.is_bandit:
             raise HedgerowError("a bandit learner cannot see its regret: plot a match from hr.play")
         steps, curves = np.arange(len(regrets)) + 1, [(type(played).__name__, regrets, bounds)]
     ax = _axes(ax)
@@ -54,17 +83,20 @@ def plot_regret(played: Any, ax: Any = None) -> Any:
     return _finish(ax, "Regret", "round", "regret")
 
 
-def plot_weights(played: Any, player: int = 0, ax: Any = None) -> Any:
+def plot_weights(
+    played: Match | Learner | Weighted, player: int = 0, ax: Axes | None = None
+) -> Axes:
     """Weights over time, of a match's player, a learner with `history=True`, or a forecast."""
-    if hasattr(played, "marks"):
+    if is_match(played):
         weights, names, across = _path(played.paths, player), played.game.labels[player], "round"
-    elif hasattr(played, "names"):
+    elif isinstance(played, Weighted):
         weights, names, across = played.weights, played.names, "row"
     else:
-        weights = np.array([step.strategy for step in _history(played)])
-        names, across = range(played.n), "round"
-    steps = getattr(played, "marks", np.arange(len(weights)) + 1)
-    ax, every = _axes(ax), max(len(steps) // 4000, 1)
+        learner, history = _recorded(played)
+        weights = np.array([step.strategy for step in history])
+        names, across = range(learner.n), "round"
+    steps = played.marks if is_match(played) else np.arange(len(weights)) + 1
+    ax, every = _axes(ax), max(len(steps) // POINTS, 1)
     heaviest = np.sort(np.argsort(-np.nanmean(abs(weights), axis=0))[: len(COLOURS) - 1])
     for colour, at in zip(COLOURS, heaviest, strict=False):
         ax.plot(steps[::every], weights[::every, at], color=colour, label=_literal(names[at]))
@@ -74,9 +106,9 @@ def plot_weights(played: Any, player: int = 0, ax: Any = None) -> Any:
     return _finish(ax, "Weights", across, "weight")
 
 
-def plot_simplex(match: Any, player: int = 0, ax: Any = None) -> Any:
+def plot_simplex(match: Match, player: int = 0, ax: Axes | None = None) -> Axes:
     """The path of a player with three actions: each round's strategy, and the running average."""
-    if not hasattr(match, "paths"):
+    if not is_match(match):
         raise HedgerowError("there is no path to plot: pass a match, from hr.play")
     path, average = _path(match.paths, player), _path(match.average_paths, player)
     if path.shape[1] != 3:
@@ -96,26 +128,29 @@ def plot_simplex(match: Any, player: int = 0, ax: Any = None) -> Any:
     return _finish(ax, f"{match.game.name}: the {PLAYERS[player]}", "", "")
 
 
-def plot_strategies(solution: Any, ax: Any = None) -> Any:
+def plot_strategies(solution: Solution, ax: Axes | None = None) -> Axes:
     """Bars for each player's 12 most played actions: in a tree, by their chance of being played."""
-    game = _solution(solution).game
-    ax, table = _axes(ax), game.table(*solution.strategies)
-    often = table["probability"] * np.nan_to_num(table["reach"], nan=1.0)
-    name = "{1}" if game.kind == "matrix" else "{0}: {1}"
+    _check_solution(solution)
+    game = solution.game
+    ax, view = _axes(ax), view_of(game, solution.strategies)
+    name = "{action}" if view.roles else "{infoset}: {action}"
     labels: list[str] = []
-    for player in (0, 1):
-        own = np.flatnonzero((table["player"] == player) & (often > 0))
-        shown = np.sort(own[np.argsort(-often[own], kind="stable")[:12]])
+    for player, table in enumerate(view.tables):
+        often = table["probability"] * np.nan_to_num(table["reach"], nan=1.0)
+        played = np.flatnonzero(often > 0)
+        shown = np.sort(played[np.argsort(-often[played], kind="stable")[:BARS]])
         places, chances = len(labels) + np.arange(len(shown)), table["probability"][shown]
         ax.barh(places, chances, color=COLOURS[player], label=f"player {player}")
-        names = map(name.format, table["infoset"][shown], table["action"][shown])
-        labels += [_literal(text[-40:]) for text in names]
+        names = (
+            name.format(infoset=table["infoset"][at], action=table["action"][at]) for at in shown
+        )
+        labels += [_literal(text[-LETTERS:]) for text in names]
     ax.set_yticks(range(len(labels)), labels)
     ax.invert_yaxis()
     return _finish(ax, f"{game.name}: value {float(solution.value):.6g}", "probability", "")
 
 
-def _axes(ax: Any) -> Any:
+def _axes(ax: Axes | None) -> Axes:
     if ax is not None:
         return ax
     from matplotlib import pyplot
@@ -123,7 +158,7 @@ def _axes(ax: Any) -> Any:
     return pyplot.subplots(layout="constrained")[1]
 
 
-def _finish(ax: Any, title: str, across: str, up: str) -> Any:
+def _finish(ax: Axes, title: str, across: str, up: str) -> Axes:
     ax.set(title=_literal(title), xlabel=across, ylabel=up)
     ax.spines[["top", "right"]].set_visible(False)
     ax.legend(frameon=False, loc="upper left", bbox_to_anchor=(1, 1))
@@ -136,21 +171,20 @@ def _literal(text: object) -> str:
     return " " + text if text.startswith("_") else text
 
 
-def _solution(given: Any) -> Any:
-    if not hasattr(given, "strategies"):
+def _check_solution(given: object) -> None:
+    if not isinstance(given, Solution):
         raise HedgerowError("there is nothing to plot: pass a solution or a match")
-    return given
 
 
-def _history(learner: Any) -> list[Any]:
-    if not getattr(learner, "history", None) or not hasattr(learner, "update"):
+def _recorded(learner: object) -> tuple[Learner, list[Round]]:
+    if not isinstance(learner, Learner) or not learner.history:
         raise HedgerowError(
             "there is nothing to plot: pass a match, or a learner made with history=True"
         )
-    return learner.history
+    return learner, learner.history
 
 
-def _path(paths: Any, player: int) -> np.ndarray:
+def _path(paths: Sequence[np.ndarray], player: int) -> np.ndarray:
     path = paths[whole("player", player, 0, 1)]
     if not len(path):
         raise HedgerowError("a match keeps the path only of a player with at most 50 actions")

@@ -1,8 +1,12 @@
 """Poker's 13 x 13 chart of starting hands, and the colours of its actions."""
 
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
+
+if TYPE_CHECKING:
+    from hedgerow.games.poker.situation import Situation
 
 # Blue, green and a run of oranges that also differ in lightness, for colour-blind readers.
 FOLD, PASSIVE = "#3d7ebf", "#a6dcc4"
@@ -15,27 +19,10 @@ class Chart(NamedTuple):
     title: str
     actions: list[str]
     frequencies: np.ndarray
-    overall: Any
+    overall: Sequence[float]
 
 
-def charts_of(solution: Any, line: Any = ()) -> list[Chart]:
-    """A hold'em spot's decision after `line`, or both of push or fold's. Other games have none."""
-    game = solution.game
-    if game.kind == "holdem":
-        return [situation_chart(solution.at(line))] if game.stack else []
-    if not game.name.startswith("push_fold(") or len(game.spaces[0]) != 169:
-        return []
-    from hedgerow.games.poker.cards.preflop import class_pairs
-
-    charts, titles = [], ("Small blind", "Big blind, facing a push")
-    for title, strategy in zip(titles, solution.strategies, strict=True):
-        frequencies = strategy.rounded.probabilities.reshape(169, 2)
-        overall = np.average(frequencies, axis=0, weights=class_pairs().sum(axis=1))
-        charts.append(Chart(title, list(strategy.space.actions[0]), frequencies, overall))
-    return charts
-
-
-def situation_chart(here: Any) -> Chart:
+def situation_chart(here: "Situation") -> Chart:
     """A hold'em decision."""
     who, classes = ("Out of position", "In position")[here.player], here.by_class()
     when = f"after {', '.join(here.line)}" if here.line else "first to act"

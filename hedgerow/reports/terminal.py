@@ -1,48 +1,63 @@
 """Solutions on a terminal. Users' words go in as `Text`, so that none is read as markup."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any
+from typing import TYPE_CHECKING
 
 import numpy as np
-from rich.console import Console, Group
+from rich.console import Console, Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
+from hedgerow.equilibria.solution import Solution
+from hedgerow.games.game import Game
 from hedgerow.games.poker.cards.deck import CLASSES
+from hedgerow.reports.headline import as_shown, headline
 from hedgerow.reports.listing import Line, strategy_lines
-from hedgerow.reports.poker import Chart, action_colours, charts_of, is_aggressive
-from hedgerow.reports.wording import as_shown, headline, printable
+from hedgerow.reports.poker import Chart, action_colours, is_aggressive
+from hedgerow.reports.views import view_of
+from hedgerow.reports.views.plain import Moves
+from hedgerow.reports.wording import printable
 
-ROWS, CELL = 24, 5
+if TYPE_CHECKING:
+    from hedgerow.equilibria.refinements.selection import EquilibriumSet
+
+# The most rows of a player's table, and the width of text that has no terminal.
+ROWS, WIDTH = 24, 100
+# The hands along a side of a grid, and the letters of each.
+SIDE, CELL = 13, 5
+# A colour with more green than this is light, and takes black letters.
+LIGHT = 128
 
 
-def as_text(solution: Any) -> str:
+def as_text(solution: Solution) -> str:
     """What `hedgerow solve` prints, without the colour."""
-    return rendered(show_solution(solution), width=100, color_system=None, force_jupyter=False)
+    return rendered(show_solution(solution), width=WIDTH, color_system=None, force_jupyter=False)
 
 
-def rendered(*parts: Any, **settings: Any) -> str:
+def rendered(*parts: RenderableType, **settings: object) -> str:
     """The parts as a `Console` with these settings would print them, less trailing spaces."""
-    console = Console(highlight=False, markup=False, emoji=False, **settings)
+    console = Console(highlight=False, markup=False, emoji=False, **settings)  # type: ignore[arg-type]
     with console.capture() as captured:
         console.print(Group(*parts))
     return "\n".join(line.rstrip() for line in captured.get().splitlines())
 
 
-def show_solution(solution: Any, rows: int | None = ROWS, line: Any = ()) -> Group:
+def show_solution(solution: Solution, rows: int | None = ROWS, line: Moves = ()) -> Group:
     """The headline, and the strategies in the game's own words."""
     solution = as_shown(solution)
-    game = solution.game
-    parts: list[Any] = [title(game), labelled(headline(solution))]
-    charts = charts_of(solution, line)
-    for chart in charts:
-        parts += show_chart(chart)
-    if not charts and game.kind != "holdem":
-        parts += show_strategies(game, solution.strategies, rows)
-    return Group(*parts)
+    game, strategies = solution.game, solution.strategies
+    charts = view_of(game, strategies).charts(line)
+    parts = show_charts(charts) or show_strategies(game, strategies, rows)
+    return Group(title(game), labelled(headline(solution)), *parts)
 
 
-def title(game: Any) -> Text:
+def show_reply(game: Game, strategies: Sequence[object], player: int) -> Iterable[RenderableType]:
+    """One player's best reply to the other's strategy."""
+    charts = view_of(game, strategies).reply_charts(player)
+    return show_charts(charts) or show_strategies(game, strategies, ROWS, [player])
+
+
+def title(game: Game) -> Text:
     """A game's name and size."""
     return Text.assemble((printable(game.name), "bold"), f": {game.describe()}")
 
@@ -68,15 +83,16 @@ def tabulate(header: Sequence[str], rows: Iterable[Sequence[str]], words: int = 
 
 
 def show_strategies(
-    game: Any, strategies: Any, rows: int | None, players: Sequence[int] = (0, 1)
-) -> Iterator[Any]:
+    game: Game, strategies: Sequence[object], rows: int | None, players: Sequence[int] = (0, 1)
+) -> Iterator[RenderableType]:
     """A table for each player. Action values are player 0's."""
-    for player, (lines, note) in enumerate(strategy_lines(game, strategies, rows)):
+    view = view_of(game, strategies)
+    for player, (lines, note) in enumerate(strategy_lines(view, rows)):
         if player not in players or not lines:
             continue
         yield Text(f"\nPlayer {player} ({('maximises', 'minimises')[player]})", "bold")
-        if game.kind == "matrix":
-            header = (("row", "column")[player], "probability", "value")
+        if view.roles:
+            header = (view.roles[player], "probability", "value")
             yield tabulate(header, [(line.action, line.probability, line.value) for line in lines])
         else:
             yield tabulate(("information set", *Line._fields[1:]), lines, words=2)
@@ -84,11 +100,16 @@ def show_strategies(
             yield Text(f"... and {note}", "dim")
 
 
+def show_charts(charts: list[Chart]) -> list[Text]:
+    """One grid after another."""
+    return [text for chart in charts for text in show_chart(chart)]
+
+
 def show_chart(chart: Chart) -> Iterator[Text]:
     """The 13 x 13 grid. Colour shows each class's mix, and a number says it without colour."""
     title, actions, frequencies, overall = chart
     styles = [
-        f"{'black' if int(colour[3:5], 16) > 128 else 'bright_white'} on {colour}"
+        f"{'black' if int(colour[3:5], 16) > LIGHT else 'bright_white'} on {colour}"
         for colour in action_colours(actions)
     ]
     yield Text(f"\n{title}", "bold")
@@ -96,9 +117,9 @@ def show_chart(chart: Chart) -> Iterator[Text]:
     yield Text(" ").join(Text(f" {action} {share:.1%} ", style) for action, share, style in shares)
     counted = [at for at, action in enumerate(actions) if is_aggressive(action)] or [-1]
     percentages = [f"{100 * share:.0f}" for share in frequencies[:, counted].sum(axis=1)]
-    for start in range(0, 169, 13):
+    for start in range(0, len(CLASSES), SIDE):
         for texts, absent in ((CLASSES, " ."), (percentages, "")):
-            cells = range(start, start + 13)
+            cells = range(start, start + SIDE)
             painted = (_cell(texts[at], frequencies[at], styles, absent) for at in cells)
             yield Text(" ", no_wrap=True).join(painted)
     named = " or ".join(actions[at] for at in counted)
@@ -114,7 +135,7 @@ def _cell(text: str, mix: np.ndarray, styles: list[str], absent: str) -> Text:
     return Text.assemble(*((letter, styles[action]) for letter, action in letters))
 
 
-def show_ranges(equilibria: Any, in_full: bool) -> Iterator[Any]:
+def show_ranges(equilibria: "EquilibriumSet", in_full: bool) -> Iterator[RenderableType]:
     """Whether a matrix game's equilibrium is unique, and if asked how far each action can vary."""
     if equilibria.unique:
         yield "\nThis is the only equilibrium."

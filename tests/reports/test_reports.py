@@ -8,6 +8,7 @@ from support import ASYMMETRIC, Written
 import hedgerow as hr
 from hedgerow.games import Decision, Payoff
 from hedgerow.learners import Hedge
+from hedgerow.reports.views.tree import TreeView
 
 HOSTILE = "</script><img src=x onerror=alert(1)> $\\x$"
 FLAGS = [
@@ -75,6 +76,21 @@ def test_tree_page_by_keyboard(opened):
     assert "33.3%" in opened(solution, "K v Q", "bet").inner_text("#tree table")
     hostile = Written(lambda moves: Payoff(1) if moves else Decision(0, HOSTILE, [HOSTILE]))
     assert HOSTILE in opened(hr.solve(hostile)).inner_text("#tree h2")
+
+
+@pytest.mark.parametrize(("chance", "leaf"), [(-1, -2), (7, 5)])
+def test_tree_page_takes_its_owners_from_the_data(opened, monkeypatch, chance, leaf):
+    solution, page_data = hr.solve("kuhn"), TreeView.page_data
+    usual = opened(solution).inner_html("#tree")
+
+    def renumbered(*arguments):
+        tree = page_data(*arguments)["tree"]
+        new = {tree["owners"]["chance"]: chance, tree["owners"]["leaf"]: leaf}
+        owner = [new.get(old, old) for old in tree["owner"]]
+        return {"tree": tree | {"owner": owner, "owners": {"chance": chance, "leaf": leaf}}}
+
+    monkeypatch.setattr(TreeView, "page_data", renumbered)
+    assert opened(solution).inner_html("#tree") == usual
 
 
 def test_holdem_page_shows_what_at_gives(opened, flop):

@@ -1,6 +1,7 @@
 {
   const tree = data.tree;
-  const [CHANCE, DRAWN_WHOLE, LISTED] = [2, 160, 40];
+  const { chance: CHANCE, leaf: LEAF } = tree.owners;
+  const [DRAWN_WHOLE, LISTED] = [160, 40];
   const children = tree.parent.map(() => []);
   tree.parent.forEach((parent, node) => node && children[parent].push(node));
   const label = (node) => tree.labels[tree.label[node]];
@@ -17,7 +18,7 @@
   function describe(node, reach) {
     const go = (child) => html("button", { click: () => show(child, true) }, label(child));
     const heading = (text) => html("h2", { tabindex: -1 }, text);
-    if (tree.owner[node] === tree.leaf) return [heading(`The end: player 0 gets ${number(tree.payoff[node], 6)}`), html("p", { class: "quiet" }, `Play gets here with probability ${number(reach, 3)}.`)];
+    if (tree.owner[node] === LEAF) return [heading(`The end: player 0 gets ${number(tree.payoff[node], 6)}`), html("p", { class: "quiet" }, `Play gets here with probability ${number(reach, 3)}.`)];
     if (!children[node].length) return [heading("The page ends here"), html("p", { class: "note" }, "Write a report from this line to see further.")];
     if (tree.owner[node] === CHANCE) {
       if (children[node].length <= LISTED) return [heading("Chance"), html("div", { class: "row" }, children[node].map((child) => fill(go(child), {}, [html("span", { class: "quiet" }, ` ${percent(chance(child))}`)])))];
@@ -50,17 +51,18 @@
     })(0, 0);
     const edges = places.map(([x, y], node) => {
       const owner = tree.owner[node];
-      if (owner < CHANCE) {
+      const decides = owner !== CHANCE && owner !== LEAF;
+      if (decides) {
         const mates = tree.owner[current] === owner && tree.infoset[current] === tree.infoset[node];
         const [x0, y0] = last.get(infoset(node)) ?? [x, y];
         arcs.push(svg("path", { d: `M${x0} ${y0}Q${x + 24 + (y - y0) / 9} ${(y0 + y) / 2} ${x} ${y}`, fill: "none", stroke: owner ? ORANGE : BLUE, "stroke-dasharray": "3 4", "stroke-width": mates ? 2.5 : 1, opacity: mates ? 1 : 0.55 }));
         last.set(infoset(node), [x, y]);
       }
-      const style = { fill: [BLUE, ORANGE, GREY, "#fff"][owner], stroke: "#1c2126", "stroke-width": node === current ? 3 : 0.5 };
-      const name = owner < CHANCE ? infoset(node)[0] : owner === CHANCE ? "chance" : `payoff ${tree.payoff[node]}`;
+      const style = { fill: decides ? (owner ? ORANGE : BLUE) : owner === CHANCE ? GREY : "#fff", stroke: "#1c2126", "stroke-width": node === current ? 3 : 0.5 };
+      const name = decides ? infoset(node)[0] : owner === CHANCE ? "chance" : `payoff ${tree.payoff[node]}`;
       shapes.push(svg("g", { tabindex: -1, click: () => show(node, true) }, svg("title", {}, name),
-        owner === 1 ? svg("rect", { x: x - 6, y: y - 6, width: 12, height: 12, ...style }) : svg("circle", { cx: x, cy: y, r: owner === tree.leaf ? 3 : 7, ...style }),
-        owner === tree.leaf ? svg("text", { x: x + 8, y: y + 4, "font-weight": 650 }, number(tree.payoff[node])) : null));
+        owner === 1 ? svg("rect", { x: x - 6, y: y - 6, width: 12, height: 12, ...style }) : svg("circle", { cx: x, cy: y, r: owner === LEAF ? 3 : 7, ...style }),
+        owner === LEAF ? svg("text", { x: x + 8, y: y + 4, "font-weight": 650 }, number(tree.payoff[node])) : null));
       if (!node) return null;
       const [x0, y0] = places[tree.parent[node]];
       shapes.push(svg("text", { x: x - 11, y: y - 5, "text-anchor": "end" }, `${label(node).slice(0, 13)} ${Math.round(100 * chance(node))}%`));

@@ -1,50 +1,70 @@
 """A hold'em solution as a page's data: every decision of as many streets as fit."""
 
 import base64
-from typing import Any
+from collections.abc import Sequence
 
 import numpy as np
 
-from hedgerow.games.poker.betting.tree import DEAL, DECISION
+from hedgerow.games.poker.betting.tree import DEAL, DECISION, Node
 from hedgerow.games.poker.cards.deck import CARDS, CLASS_OF, CLASSES, HANDS, spell
 from hedgerow.games.poker.lines import follow
 from hedgerow.games.poker.situation import Situation, lines_of_street
+from hedgerow.games.poker.spot import Holdem
+from hedgerow.games.poker.strategy import HoldemStrategy
 from hedgerow.reports.poker import action_colours
+from hedgerow.reports.views.plain import Moves
+from hedgerow.runtime.resources import check_memory
 
 MAX_BYTES, MAX_DECISIONS = 22_000_000, 8_000
+# What a decision takes beside its arrays, and how many copies of the text a page is made through.
+DECISION_BYTES, COPIES = 300, 5
+# The memory for each pair of hands, in the tables of equity that are kept for the last few boards.
+PAIR_BYTES = 170
+# How 1 is written in 16 bits, as holdem.js reads it. The top value stands for no equity.
+ONE, UNKNOWN = 65_000, 65_535
 STREETS = {3: "flop", 4: "turn", 5: "river"}
 
+# Nodes, each with its line.
+Places = list[tuple[Node, tuple[str, ...]]]
+ByBoard = dict[tuple[int, ...], Places]
 
-def holdem_data(solution: Any, line: Any) -> dict[str, Any]:
+
+def holdem_data(
+    spot: Holdem, strategies: Sequence[HoldemStrategy], line: Moves
+) -> dict[str, object]:
     """`nodes` has each decision by its line, with figures that are unpacked only when shown."""
-    spot, start = solution.game, follow(solution.game, line)
+    start = follow(spot, line)
     sizes = np.count_nonzero(spot.weights, axis=1)
-    # The decisions that open a street, as (node, line), by the board that they are on.
+    # The decisions that open a street, by the board that they are on.
     opening = {start.cards: [(start.node, start.line)]}
     if start.node.kind == DEAL:
         opening = _next_street(opening)
-    nodes: dict[str, Any] = {}
+    nodes: dict[str, object] = {}
     hands: dict[str, list[int]] = {}
     streets: list[str] = []
     room, cut = MAX_BYTES, False
     while opening:
-        decisions = {
-            cards: [found for root in roots for found in lines_of_street(*root)]
-            for cards, roots in opening.items()
-        }
-        listed = [found for on_board in decisions.values() for found in on_board]
+        # The betting is the same on every board, so one tells what the street will take.
         costs = [
-            300 + sizes[node.player] * (2 * len(node.children) + 10) * 4 / 3 for node, _ in listed
+            DECISION_BYTES + sizes[node.player] * (2 * len(node.children) + 10) * 4 / 3
+            for node, _ in _decisions(next(iter(opening.values())))
         ]
-        if sum(costs) > room or len(nodes) + len(listed) > MAX_DECISIONS:
-            if streets:
-                break
-            listed, cut = _shortest(listed, costs), True
+        cost, count = len(opening) * sum(costs), len(opening) * len(costs)
+        fits = cost <= room and len(nodes) + count <= MAX_DECISIONS
+        if streets and not fits:
+            break
+        text = MAX_BYTES - room + min(cost, room)
+        needed = COPIES * text + DECISION_BYTES * count + PAIR_BYTES * sizes.prod()
+        check_memory(needed, f"the page of {spot.name}", "start it from a later line")
+        decisions = {cards: _decisions(roots) for cards, roots in opening.items()}
+        listed = [found for on_board in decisions.values() for found in on_board]
+        if not fits:
+            listed, cut = _shortest(listed, costs * len(opening)), True
         for node, steps in listed:
-            here = Situation(solution.strategies, steps)
+            here = Situation(strategies, steps)
             nodes[",".join(steps)] = _packed(here, node)
             hands.setdefault(f"{here.board}{here.player}", here.numbers.tolist())
-        room -= sum(costs)
+        room -= cost
         streets.append(STREETS[len(next(iter(opening)))])
         opening = _next_street({cards: _deals(found) for cards, found in decisions.items()})
     return {
@@ -61,14 +81,18 @@ def holdem_data(solution: Any, line: Any) -> dict[str, Any]:
     }
 
 
-def _shortest(decisions: list[Any], costs: list[float]) -> list[Any]:
+def _decisions(roots: Places) -> Places:
+    return [found for root in roots for found in lines_of_street(*root)]
+
+
+def _shortest(decisions: Places, costs: list[float]) -> Places:
     """The first street is always there. If it is too large itself, its longest lines go."""
     lengths = [len(steps) for _, steps in decisions]
     totals = np.bincount(lengths, np.maximum(costs, MAX_BYTES / MAX_DECISIONS)).cumsum()
     return [found for found in decisions if totals[len(found[1])] <= MAX_BYTES]
 
 
-def _deals(decisions: list[Any]) -> list[Any]:
+def _deals(decisions: Places) -> Places:
     """The nodes after these decisions at which a card comes, each with its line."""
     return [
         (child, (*steps, label))
@@ -78,30 +102,30 @@ def _deals(decisions: list[Any]) -> list[Any]:
     ]
 
 
-def _next_street(deals: dict[Any, Any]) -> dict[Any, Any]:
+def _next_street(deals: ByBoard) -> ByBoard:
     return {
         (*cards, card): [(node.children[""], (*steps, CARDS[card])) for node, steps in found]
         for cards, found in deals.items()
-        for card in range(52)
+        for card in range(len(CARDS))
         if found and card not in cards
     }
 
 
-def _next(node: Any) -> str:
+def _next(node: Node) -> str:
     """What happens at a node. With no chips left to bet, the cards to come are only a showdown."""
     return "showdown" if node.kind == DEAL and node.children[""].kind != DECISION else node.kind
 
 
-def _packed(here: Situation, node: Any) -> dict[str, Any]:
+def _packed(here: Situation, node: Node) -> dict[str, object]:
     """Arrays by hand, one after another: ev, then each frequency, equity, weight and share."""
-    # A fourth root gives small weights their digits in 16 bits. The top value stands for no equity.
+    # A fourth root gives small weights their digits in 16 bits.
     fractions = [
         *here.frequencies.T,
-        np.nan_to_num(here.equity, nan=65535 / 65000),
+        np.nan_to_num(here.equity, nan=UNKNOWN / ONE),
         here.weight**0.25,
         here.share**0.25,
     ]
-    rounded = np.round(65000 * np.array(fractions)).astype("<u2")
+    rounded = np.round(ONE * np.array(fractions)).astype("<u2")
     packed = here.ev.astype("<f4").tobytes() + rounded.tobytes()
     return {
         "player": here.player,

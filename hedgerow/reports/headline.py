@@ -1,0 +1,73 @@
+"""What every report says first: the value, its proof, and how it was found."""
+
+import math
+from dataclasses import replace
+from decimal import ROUND_CEILING, ROUND_FLOOR, Context
+
+from hedgerow.equilibria.solution import Estimate, Solution
+from hedgerow.reports.results import is_regularised
+from hedgerow.reports.views import view_of
+from hedgerow.reports.wording import figure
+
+# The methods whose answers are exact but for rounding.
+PROGRAMS = ("lp", "max-entropy")
+FEWEST_DIGITS, MOST_DIGITS = 3, 12
+# A gap of over this many times the game's rounding error is real.
+REAL_GAP = 100
+
+
+def as_shown(solution: Solution) -> Solution:
+    """The solution in fractions, if it is that of a small game and they are short."""
+    programmed = solution.method in PROGRAMS and not solution.locked
+    exact = view_of(solution.game, solution.strategies).in_fractions() if programmed else None
+    if exact is None:
+        return solution
+    (row, column), value = exact
+    return replace(solution, strategies=(row, column), value=value, lower=value, upper=value)
+
+
+def headline(solution: Solution) -> list[tuple[str, str]]:
+    """Lines of a label and a text."""
+    steps = f", {solution.iterations:,} iterations" if solution.iterations else ""
+    lines = _estimate(solution) if isinstance(solution, Estimate) else _proof(solution)
+    lines["method"] = solution.method + steps
+    if solution.locked:
+        lines["locks"] = f"{len(solution.locked)}: the bounds are on the locked game"
+    if is_regularised(solution):
+        weights = f"entropy {solution.entropy:g}, l2 {solution.l2:g}"
+        lines["penalty"] = f"{weights}: regularised gap {solution.regularised_gap:.2g}"
+    return list(lines.items())
+
+
+def _estimate(solution: Estimate) -> dict[str, str]:
+    low, high = solution.interval
+    return {
+        "estimate": f"{solution.value:.4g} to player 0 (95% interval {low:.4g} to {high:.4g})",
+        "bounds": "none: this game is too large to certify, and these strategies may be far from "
+        "equilibrium",
+    }
+
+
+def _proof(solution: Solution) -> dict[str, str]:
+    game, digits, inexact = solution.game, _digits(solution), isinstance(solution.gap, float)
+    numbers = solution.value, solution.lower, solution.upper
+    value, lower, upper = (figure(number, game.spread, digits) for number in numbers)
+    if inexact and solution.gap > REAL_GAP * game.rounding:
+        # Rounded outwards, so that what is printed is still a proof.
+        ends = (solution.lower, ROUND_FLOOR), (solution.upper, ROUND_CEILING)
+        lower, upper = (f"{Context(digits, way).create_decimal(end):g}" for end, way in ends)
+    if "/" in value:
+        value += f" = {float(solution.value):.10g}"
+    view = view_of(game)
+    gap = f"{float(solution.gap):.3g}" if solution.gap or inexact else "0, in exact arithmetic"
+    gap = view.gap_words(gap, float(solution.gap))
+    if solution.stopped_short:
+        gap += f", short of the target {solution.target:.3g}"
+    return {"value": view.value_words(value), "bounds": f"{lower} to {upper}", "gap": gap}
+
+
+def _digits(solution: Solution) -> int:
+    """As many as the gap makes meaningful, and two more."""
+    size, gap = float(max(abs(solution.lower), abs(solution.upper))), float(solution.gap)
+    wanted = math.ceil(math.log10(size / gap)) + 2 if size and gap else MOST_DIGITS
+    return min(max(wanted, FEWEST_DIGITS), MOST_DIGITS)
