@@ -4,15 +4,36 @@ import os
 import sys
 import threading
 import warnings
-from typing import Annotated, Any
+from collections import Counter
+from typing import Annotated
 
 import typer
+from typer.core import TyperCommand, TyperOption
 
 import hedgerow
-from hedgerow.cli import batch, check, forecast, games, minimax, play, report, solve
-from hedgerow.cli.output import BAD_INPUT, INTERRUPTED, tell
+from hedgerow.cli import batch, check, forecast, games, minimax, play, report, solve, streams
+from hedgerow.cli.output import BAD_INPUT, INTERRUPTED, survived, tell
 from hedgerow.errors import HedgerowError
+from hedgerow.runtime.signals import interrupt_on_termination
 from hedgerow.runtime.threads import APART
+
+
+class Command(TyperCommand):
+    """Refuses an option that is given twice, where Typer would keep the last in silence."""
+
+    def parse_args(self, context: typer.Context, arguments: list[str]) -> list[str]:  # type: ignore[override]
+        _, _, given = self.make_parser(context).parse_args(list(arguments))
+        for option, count in Counter(given).items():
+            if count > 1 and isinstance(option, TyperOption) and _has_one_value(option):
+                names = " or ".join([*option.opts, *option.secondary_opts])
+                raise HedgerowError(f"{names} is given {count} times, and takes one value")
+        return super().parse_args(context, arguments)
+
+
+def _has_one_value(option: TyperOption) -> bool:
+    """A plain flag has none to lose, but one with a --no- form has."""
+    return not option.multiple and (not option.is_flag or bool(option.secondary_opts))
+
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 for command in (
@@ -25,7 +46,7 @@ for command in (
     forecast.forecast,
     report.report,
 ):
-    app.command()(command)
+    app.command(cls=Command)(command)
 
 
 @app.callback(invoke_without_command=True)
@@ -44,26 +65,32 @@ def root(
 def main() -> None:
     """Run the command line."""
     warnings.showwarning = _show_warning
-    for stream in (sys.stdout, sys.stderr):
-        stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
-    try:
-        status = app(standalone_mode=False, prog_name="hedgerow")
-    except (HedgerowError, ImportError, typer.TyperException) as error:
-        tell(f"error: {error.format_message() if hasattr(error, 'format_message') else error}")
-        status = BAD_INPUT
-    except MemoryError:
-        tell("error: there is not enough memory for this game")
-        status = BAD_INPUT
-    except (KeyboardInterrupt, typer.Abort):
-        status = INTERRUPTED
+    streams.make_forgiving()
+    interrupt_on_termination()
+    status = _run()
     if status == INTERRUPTED:
         tell("interrupted: anything saved so far is kept, and a batch with --out resumes from it")
+    if fault := streams.fault(sys.stdout):
+        tell(f"error: standard output: {fault}")
+    if (fault or survived) and status != INTERRUPTED:
+        status = BAD_INPUT
     if any(thread.name == APART for thread in threading.enumerate()):
         # Ctrl-C walked away from HiGHS, which would crash if the interpreter shut down under it.
-        sys.stdout.flush()
-        os._exit(status or 0)
-    sys.exit(status or 0)
+        os._exit(status)
+    sys.exit(status)
 
 
-def _show_warning(message: Any, *details: Any, **more: Any) -> None:
+def _run() -> int:
+    try:
+        return app(standalone_mode=False, prog_name="hedgerow") or 0
+    except (HedgerowError, ImportError, typer.TyperException) as error:
+        tell(f"error: {error.format_message() if hasattr(error, 'format_message') else error}")
+    except MemoryError:
+        tell("error: there is not enough memory for this game")
+    except (KeyboardInterrupt, typer.Abort):
+        return INTERRUPTED
+    return BAD_INPUT
+
+
+def _show_warning(message: Warning | str, *details: object, **more: object) -> None:
     tell(f"warning: {message}")

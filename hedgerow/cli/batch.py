@@ -1,21 +1,41 @@
 """`hedgerow batch`."""
 
-import itertools
-import math
+import os
 import re
-from contextlib import ExitStack
-from functools import partial
-from pathlib import Path
-from typing import Annotated, Any
+from collections.abc import Collection
+from contextlib import AbstractContextManager, ExitStack, closing
+from typing import TYPE_CHECKING, Annotated, NamedTuple
 
 from typer import Argument, Option
 
 from hedgerow.cli import options
-from hedgerow.cli.output import BAD_INPUT, STOPPED_SHORT, check_outputs, show, show_json, tell
-from hedgerow.errors import HedgerowError, TooLargeError, brief
+from hedgerow.cli.output import (
+    BAD_INPUT,
+    STOPPED_SHORT,
+    check_outputs,
+    show,
+    show_json,
+    surviving,
+    tell,
+)
+from hedgerow.cli.reading import reading_note
+from hedgerow.errors import HedgerowError, brief
+from hedgerow.files.disk import located
 
-MAX_JOBS = 100_000
-COLUMNS = ("game", "value", "lower", "upper", "gap", "converged", "iterations", "method", "error")
+if TYPE_CHECKING:
+    from hedgerow.equilibria.batch.jobs import DaskClient
+    from hedgerow.equilibria.batch.results import Outcome
+    from hedgerow.equilibria.batch.transport import Options
+
+CONNECT_SECONDS = 10
+DIGITS = {"value": 8, "gap": 2}
+
+
+class _Finished(NamedTuple):
+    """What is kept of a job's outcome. Its solution may be large, and is let go."""
+
+    row: dict[str, object]
+    stopped_short: bool
 
 
 def batch(
@@ -53,57 +73,77 @@ def batch(
     seconds: options.Seconds = None,
     seed: options.Seed = None,
     max_nodes: options.MaxNodes = None,
+    header: options.Header = None,
+    labels: options.Labels = None,
+    decimal: options.Decimal = None,
+    sheet: options.Sheet = None,
     as_json: options.Json = False,
 ) -> int:
     """Solve many games, and gather them into one table."""
+    from hedgerow.equilibria.batch import sweeps
     from hedgerow.equilibria.batch.jobs import solve_each
-    from hedgerow.files.delimited import write_csv
+    from hedgerow.equilibria.batch.table import add_rows, table_in
 
     axes = options.once_each("--sweep", map(_parse_sweep, sweep or ()))
-    if flops:
+    if flops is not None:
         axes["board"] = _boards(flops)
-    if len(sources) * math.prod(map(len, axes.values())) > MAX_JOBS:
-        raise TooLargeError(f"a batch may have up to {MAX_JOBS:,} jobs")
-    changes = [dict(zip(axes, values, strict=True)) for values in itertools.product(*axes.values())]
-    names, jobs = zip(*itertools.starmap(_varied, itertools.product(sources, changes)), strict=True)
-    limits = {"gap": gap, "iterations": iterations, "seconds": seconds}
-    settings = limits | {"method": method, "seed": seed, "max_nodes": max_nodes}
-    table = out and Path(out) / "results.csv"
-    if table and table.exists():
-        check_outputs(sources, str(table))
-    rows: dict[int, dict[str, Any]] = {}
-    with ExitStack() as stack:
-        client = scheduler and stack.enter_context(_connect(scheduler))
-        for index, result in solve_each(jobs, client, out, workers, settings):
-            rows[index] = result.summary() | {"game": names[index]}
-            tell(f"[{len(rows)}/{len(jobs)}] {names[index]}: {rows[index].get('error', 'done')}")
-    ordered = [rows[index] for index in sorted(rows)]
-    if table:
-        write_csv(table, COLUMNS, ([row.get(column) for column in COLUMNS] for row in ordered))
+    jobs = sweeps.sweep(sources, **axes)
+    settings: Options = {"gap": gap, "iterations": iterations, "seconds": seconds}
+    settings |= {"method": method, "seed": seed, "max_nodes": max_nodes}
+    settings |= {"header": header, "labels": labels, "decimal": decimal, "sheet": sheet}
+    table = None if out is None else table_in(out)
+    if table and located(table).exists():
+        check_outputs(sources, table)
+    finished: dict[int, _Finished] = {}
+    try:
+        with ExitStack() as stack:
+            client = stack.enter_context(_connect(scheduler)) if scheduler else None
+            arriving = solve_each(jobs, client, out, workers, settings)
+            for outcome in stack.enter_context(closing(arriving)):
+                finished[outcome.position] = _Finished(outcome.row(), outcome.result.stopped_short)
+                tell(f"[{len(finished)}/{len(jobs)}] {outcome.name}: {_news(outcome)}")
+    finally:
+        ordered = [finished[position] for position in sorted(finished)]
+        if table and ordered:
+            with surviving():
+                add_rows(table, [job.row for job in ordered])
     if as_json:
-        show_json({"results": ordered})
+        show_json({"results": [job.row for job in ordered]})
     else:
         _print(ordered)
-    failed = any("error" in row for row in ordered)
-    return BAD_INPUT if failed else 0 if all(row["converged"] for row in ordered) else STOPPED_SHORT
+    if any("error" in job.row for job in ordered):
+        return BAD_INPUT
+    return STOPPED_SHORT if any(job.stopped_short for job in ordered) else 0
 
 
-def _print(rows: list[dict[str, Any]]) -> None:
+def _news(outcome: "Outcome") -> str:
+    from hedgerow.equilibria.batch.results import Failure
+
+    if isinstance(outcome.result, Failure):
+        return outcome.result.error
+    news, note = outcome.unsaved or "done", reading_note(outcome.name, outcome.result.game)
+    return f"{news}. Read {note}" if note else news
+
+
+def _print(jobs: list[_Finished]) -> None:
     from hedgerow.reports.terminal import tabulate
     from hedgerow.reports.wording import printable
 
     lines = []
-    for row in rows:
+    for row, stopped_short in jobs:
         figures = [
-            f"{row[name]:.{digits}g}" if row.get(name) is not None else ""
-            for name, digits in (("value", 8), ("gap", 2))
+            "" if row.get(name) is None else f"{row[name]:.{digits}g}"
+            for name, digits in DIGITS.items()
         ]
-        state = "failed" if "error" in row else "" if row["converged"] else "stopped short"
-        lines.append((printable(row["game"]), *figures, row.get("method", ""), state))
-    show(tabulate(("game", "value", "gap", "method", ""), lines))
+        if "error" in row:
+            state = "not saved" if "value" in row else "failed"
+        else:
+            state = "stopped short" if stopped_short else ""
+        lines.append((printable(row["game"]), *figures, str(row.get("method", "")), state))
+    show(tabulate(("game", *DIGITS, "method", ""), lines))
 
 
-def _parse_sweep(text: str) -> tuple[str, Any]:
+def _parse_sweep(text: str) -> tuple[str, Collection[object]]:
     name, _, values = (part.strip() for part in text.partition("="))
     if span := re.fullmatch(r"(\d{1,9})\.\.(\d{1,9})", values):
         if numbers := range(int(span[1]), int(span[2]) + 1):
@@ -116,44 +156,17 @@ def _parse_sweep(text: str) -> tuple[str, Any]:
 
 
 def _boards(flops: str) -> list[str]:
-    from hedgerow.files.disk import naming, read_text
+    from hedgerow.equilibria.batch.sweeps import read_boards
     from hedgerow.games.sources import is_path
 
-    is_file = is_path(flops) or Path(flops[:200]).is_file()
-    with naming(flops):
-        lines = read_text(flops).splitlines() if is_file else flops.split(",")
-        boards = [line.strip(' \t,;"') for line in lines if not line.startswith("#")]
-        if not any(boards):
-            raise HedgerowError("there are no boards")
-    return list(filter(None, boards))
+    if is_path(flops) or os.path.isfile(located(flops)):
+        return read_boards(flops)
+    if boards := [board.strip() for board in flops.split(",") if board.strip()]:
+        return boards
+    raise HedgerowError("--flops names no boards")
 
 
-def _varied(source: str, changes: dict[str, Any]) -> tuple[str, Any]:
-    """A job's name, and its source or a function that makes it."""
-    from hedgerow.games.names import split_name
-    from hedgerow.games.sources import is_path
-
-    if not changes:
-        return source, source
-    if source.lower().endswith(".toml"):
-        from hedgerow.games.formats.spots import read_spot
-
-        return f"{source} ({_listed(changes, ', ')})", partial(read_spot, source, **changes)
-    if "board" in changes or is_path(source) or source.startswith("openspiel:"):
-        raise HedgerowError(
-            f"{source} cannot be varied so: --flops takes a .toml spot, and --sweep that "
-            "or a built-in name"
-        )
-    name, parameters = split_name(source)
-    varied = f"{name}({_listed(parameters | changes, ',')})"
-    return varied, varied
-
-
-def _listed(settings: dict[str, Any], separator: str) -> str:
-    return separator.join(f"{key}={value}" for key, value in settings.items())
-
-
-def _connect(address: str) -> Any:
+def _connect(address: str) -> "AbstractContextManager[DaskClient]":
     try:
         from distributed import Client
     except ImportError:
@@ -161,6 +174,6 @@ def _connect(address: str) -> Any:
             "--scheduler needs Dask: install Hedgerow with its extra `cluster`"
         ) from None
     try:
-        return Client(address, timeout=10)
+        return Client(address, timeout=CONNECT_SECONDS)
     except (OSError, ValueError) as error:
         raise HedgerowError(f"cannot reach a Dask scheduler at {address}: {error}") from None

@@ -1,12 +1,33 @@
 """`hedgerow check`."""
 
 import zipfile
-from typing import Annotated, Any
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Annotated, NamedTuple, cast
 
 from typer import Argument, Option
 
+import hedgerow as hr
 from hedgerow.cli import options
+from hedgerow.cli.answer import is_noticeable
 from hedgerow.cli.output import announcing_compilation, show, show_json
+from hedgerow.cli.reading import show_reading
+from hedgerow.files.disk import located
+
+if TYPE_CHECKING:
+    from hedgerow.games.game import Game
+    from hedgerow.games.poker.spot import Holdem
+
+DIGITS = 8
+# The bound on the value that each player's strategy proves.
+BOUNDS = ("lower", "upper")
+
+
+class _Findings(NamedTuple):
+    """The figures, the ranges of those known only so far, and each strategy with its best reply."""
+
+    figures: dict[str, float]
+    ranges: dict[str, tuple[float, float]]
+    meetings: dict[int, tuple[object, object]]
 
 
 def check(
@@ -25,61 +46,60 @@ def check(
     as_json: options.Json = False,
 ) -> None:
     """How exploitable a strategy of yours is, and the best reply to it."""
-    import hedgerow as hr
-    from hedgerow.games.formats.strategies import as_dicts
-
-    reading = options.given(header=header, labels=labels, decimal=decimal, sheet=sheet)
+    reading = options.reading(header, labels, decimal, sheet)
     game = hr.load(source, max_nodes=max_nodes, **reading)
     with announcing_compilation():
-        strategies = _read(game, strategy_file, player)
-        figures, meetings = {}, {}
-        for seat, strategy in strategies.items():
-            reply, figures[("lower", "upper")[seat]] = hr.best_response(game, strategy, seat)
-            meetings[seat] = (reply, strategy) if seat else (strategy, reply)
-        figures = _exploitability(game, {name: float(bound) for name, bound in figures.items()})
-        if as_json:
-            replies = {1 - seat: as_dicts(game, pair)[1 - seat] for seat, pair in meetings.items()}
-            about = {"game": game.name, "players": list(strategies)}
-            show_json({**about, **figures, "best_replies": replies})
-        else:
-            _print(game, figures, meetings)
+        findings = _measure(game, _read(game, strategy_file, player))
+        show_reading(source, game, as_json)
+        (_print_json if as_json else _print)(game, findings)
 
 
-def _read(game: Any, path: str, player: int | None) -> dict[int, Any]:
-    import hedgerow as hr
+def _read(game: "Game", path: str, player: int | None) -> Mapping[int, object]:
     from hedgerow.games.formats.strategies import read_strategies
 
-    if not zipfile.is_zipfile(path) or path.lower().endswith(".xlsx"):
+    if not zipfile.is_zipfile(located(path)) or path.lower().endswith(".xlsx"):
         return read_strategies(game, path, player)
-    saved = hr.Solution.load(path).strategies
+    saved = hr.Solution.load(located(path)).strategies
     return {seat: game.strategy(seat, saved[seat]) for seat in (0, 1) if player in (None, seat)}
 
 
-def _exploitability(game: Any, bounds: dict[str, float]) -> dict[str, Any]:
-    """A lone strategy is measured against the game's value, which a solution only brackets."""
-    import hedgerow as hr
+def _measure(game: "Game", strategies: Mapping[int, object]) -> _Findings:
+    if len(strategies) == 2:
+        row, column = strategies[0], strategies[1]
+        proof = hr.certify(game, (row, column))
+        figures = {name: float(getattr(proof, name)) for name in (*BOUNDS, "gap", "exploitability")}
+        return _Findings(figures, {}, {0: (row, game.reply(row)), 1: (game.reply(column), column)})
+    ((player, strategy),) = strategies.items()
+    found = hr.equilibria.exploitability_of(game, strategy, player)
+    reply, bound = found.response
+    return _Findings(
+        {BOUNDS[player]: float(bound), "value": found.value, "exploitability": float(found)},
+        {"value": found.value_bounds, "exploitability": found.bounds},
+        {player: (reply, strategy) if player else (strategy, reply)},
+    )
 
-    if len(bounds) == 2:
-        gap = max(bounds["upper"] - bounds["lower"], 0.0)
-        return bounds | {"gap": gap, "exploitability": gap / 2}
-    solution, (own,) = hr.solve(game), bounds.values()
-    tighter = max if "lower" in bounds else min
-    found = solution.lower, solution.value, solution.upper
-    low, value, high = (tighter(float(number), own) for number in found)
-    least, most = sorted([abs(low - own), abs(high - own)])
-    ranges = {"value_bounds": [low, high], "exploitability_bounds": [least, most]}
-    return {**bounds, "value": value, "exploitability": most, **ranges}
+
+def _print_json(game: "Game", findings: _Findings) -> None:
+    from hedgerow.games.formats.strategies import as_dicts
+
+    figures, ranges, meetings = findings
+    about = {"game": game.name, "players": list(meetings)}
+    bounds = {f"{name}_bounds": ends for name, ends in ranges.items()}
+    replies = {1 - seat: as_dicts(game, pair)[1 - seat] for seat, pair in meetings.items()}
+    show_json({**about, **figures, **bounds, "best_replies": replies})
 
 
-def _print(game: Any, figures: dict[str, Any], meetings: dict[int, Any]) -> None:
+def _print(game: "Game", findings: _Findings) -> None:
     from hedgerow.reports.poker import situation_chart
     from hedgerow.reports.terminal import ROWS, labelled, show_chart, show_strategies, title
     from hedgerow.reports.wording import figure
 
+    figures, ranges, meetings = findings
+
     def text(name: str) -> str:
-        low, high = figures.get(f"{name}_bounds", [figures[name]] * 2)
-        ends = [low, high] if high - low > 100 * game.rounding else [figures[name]]
-        return " to ".join(figure(end, game.spread, 8) for end in ends)
+        low, high = ranges.get(name, (figures[name], figures[name]))
+        ends = [low, high] if is_noticeable(high - low, game) else [figures[name]]
+        return " to ".join(figure(end, game.spread, DIGITS) for end in ends)
 
     alone = "gap" not in figures
     meanings = {
@@ -95,5 +115,5 @@ def _print(game: Any, figures: dict[str, Any], meetings: dict[int, Any]) -> None
         show(f"\nThe best reply to player {player}'s strategy:")
         if game.kind != "holdem":
             show(*show_strategies(game, pair, ROWS, [1 - player]))
-        elif game.stack:
-            show(*show_chart(situation_chart(game.situation(pair, [] if player else ["check"]))))
+        elif (spot := cast("Holdem", game)).stack:
+            show(*show_chart(situation_chart(spot.situation(pair, [] if player else ["check"]))))

@@ -1,18 +1,27 @@
 """`hedgerow minimax`."""
 
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
+import hedgerow as hr
 from hedgerow.cli import options
-from hedgerow.cli.output import announcing_compilation, check_outputs, show, show_json
+from hedgerow.cli.destinations import check_out, check_page, files_among, write_out, write_report
+from hedgerow.cli.output import announcing_compilation, check_outputs, show, show_json, surviving
+from hedgerow.cli.reading import show_reading
+
+if TYPE_CHECKING:
+    from hedgerow.equilibria.minimax import Proof
 
 
 def minimax(
     source: options.Source,
     epsilon: Annotated[float, Option(help="How close max-min and min-max must come.")] = 0.01,
     form: Annotated[str, Option(help="The column player: hedge, or best-response.")] = "hedge",
-    out: Annotated[str | None, Option(metavar="FILE", help="Save the proof.")] = None,
+    out: Annotated[
+        str | None,
+        Option(metavar="FILE", help="Save the proof. For .csv or .json, the strategies."),
+    ] = None,
     report: options.Report = None,
     header: options.Header = None,
     labels: options.Labels = None,
@@ -21,28 +30,36 @@ def minimax(
     as_json: options.Json = False,
 ) -> None:
     """Prove the minimax theorem for a matrix game, by play."""
-    import hedgerow as hr
-    from hedgerow.games.formats.strategies import as_dicts
-    from hedgerow.reports.terminal import ROWS, labelled, show_strategies, title
-
-    check_outputs([source], out, report)
-    reading = options.given(header=header, labels=labels, decimal=decimal, sheet=sheet)
+    check_outputs(files_among([source]), out, report)
+    check_out(out)
+    check_page(report)
+    reading = options.reading(header, labels, decimal, sheet)
     game = hr.load(source, **reading)
     with announcing_compilation():
         proof = hr.equilibria.minimax.prove(game, epsilon, form)
-    if out:
-        proof.save(out)
-    if report:
-        proof.report(report)
-    if as_json:
-        strategies = as_dicts(game, proof.strategies)
-        show_json(proof.summary() | {"chain": proof.chain, "strategies": strategies})
-        return
+        write_out(proof, out)
+        with surviving():
+            show_reading(source, game, as_json)
+            (_print_json if as_json else _print)(proof)
+        write_report(proof, report)
+
+
+def _print_json(proof: "Proof") -> None:
+    from hedgerow.games.formats.strategies import as_dicts
+
+    strategies = as_dicts(proof.game, proof.strategies)
+    show_json(proof.summary() | {"chain": proof.chain, "strategies": strategies})
+
+
+def _print(proof: "Proof") -> None:
+    from hedgerow.reports.terminal import ROWS, labelled, show_strategies, title
+
+    game = proof.game
     promise = f"{proof.round_bound:,} that the theorem promised would do"
     facts = [
         ("players", proof.method),
         ("payoffs", "{:g} to {:g}".format(*game.payoff_range)),
-        ("epsilon", f"{epsilon:g}"),
+        ("epsilon", f"{proof.epsilon:g}"),
         ("rounds", f"{proof.iterations:,} used, of {promise}"),
     ]
     steps = [

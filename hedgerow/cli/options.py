@@ -1,11 +1,13 @@
 """The arguments and options that several commands share."""
 
 from collections.abc import Iterable
-from typing import Annotated, Any
+from typing import Annotated, TypedDict, TypeVar, cast
 
 from typer import Argument, Option
 
 from hedgerow.errors import HedgerowError
+
+Value = TypeVar("Value")
 
 Source = Annotated[
     str, Argument(metavar="GAME", help="A name (see hedgerow games), a file, or openspiel:STRING.")
@@ -47,16 +49,30 @@ Decimal = Annotated[str | None, Option(metavar="MARK", help="A table's decimal m
 Sheet = Annotated[str | None, Option(help="The sheet of a workbook.")]
 
 
-def given(**options: Any) -> dict[str, Any]:
+class Reading(TypedDict, total=False):
+    """How to read a table."""
+
+    header: bool
+    labels: bool
+    decimal: str
+    sheet: str
+
+
+def reading(header: Header, labels: Labels, decimal: Decimal, sheet: Sheet) -> Reading:
+    """Those of a table's options that were set."""
+    return cast(Reading, given(header=header, labels=labels, decimal=decimal, sheet=sheet))
+
+
+def given(**options: Value | None) -> dict[str, Value]:
     """The options that were set."""
     return {name: value for name, value in options.items() if value is not None}
 
 
-def once_each(option: str, pairs: Iterable[tuple[str, Any]]) -> dict[str, Any]:
+def once_each(option: str, pairs: Iterable[tuple[str, Value]]) -> dict[str, Value]:
     """A repeatable option's values by name. A name given twice would lose one of them."""
-    found: dict[str, Any] = {}
+    found: dict[str, Value] = {}
     for name, value in pairs:
         if name in found:
-            raise HedgerowError(f"{option} names {name!r} twice: join its values with commas")
+            raise HedgerowError(f"{option} names {name!r} twice: give all of it in one place")
         found[name] = value
     return found

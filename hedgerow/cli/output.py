@@ -2,15 +2,26 @@
 
 import json
 import math
-import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import TYPE_CHECKING, cast
 
-from hedgerow.errors import FileError
+from hedgerow.errors import FileError, HedgerowError
+from hedgerow.files.disk import check_writable, is_stream, same_file
+from hedgerow.runtime.kernel import compile_listeners
+
+if TYPE_CHECKING:
+    from rich.console import RenderableType
+
+    from hedgerow.games.game import Game
+    from hedgerow.games.poker.spot import Holdem
 
 BAD_INPUT, STOPPED_SHORT, INTERRUPTED = 2, 3, 130
+BAR_WIDTH, NEARLY_DONE = 16, 0.99
+
+# The errors that the command went on after. Any makes its exit status `BAD_INPUT`.
+survived: list[str] = []
 
 
 def tell(message: str) -> None:
@@ -20,28 +31,41 @@ def tell(message: str) -> None:
     print(safe, file=sys.stderr, flush=True)
 
 
-def show(*parts: Any) -> None:
-    """Print for a person. A pipe has no width, so lines are not folded to a terminal's."""
-    from hedgerow.reports.terminal import rendered
+def show(*parts: "RenderableType") -> None:
+    """Print for a person."""
+    from hedgerow.cli.console import print_parts
 
-    print(rendered(*parts, width=None if sys.stdout.isatty() else 200), flush=True)
+    print_parts(*parts)
 
 
-def show_json(result: Any) -> None:
+def show_json(result: object) -> None:
     """Print for a program. Exact fractions become floats."""
     print(json.dumps(result, default=float, allow_nan=False))
 
 
-def check_outputs(inputs: list[Any], *outputs: str | None) -> None:
-    """Refuse, before any work, an output that cannot be written or that is a file in use."""
-    from hedgerow.files.disk import check_writable
+@contextmanager
+def surviving() -> Iterator[None]:
+    """Around each output of a command: if it fails, say so and go on to the others."""
+    try:
+        yield
+    except (HedgerowError, MemoryError) as error:
+        lack = isinstance(error, MemoryError)
+        survived.append("there is not enough memory for one of the outputs" if lack else str(error))
+        tell(f"error: {survived[-1]}")
 
-    taken = [os.path.realpath(path) for path in inputs if os.path.exists(path)]
-    for path in filter(None, outputs):
+
+def check_outputs(inputs: Iterable[str], *outputs: str | None) -> None:
+    """Refuse, before any work, an output that cannot be written or that is a file in use."""
+    taken = list(inputs)
+    for path in outputs:
+        if path is None:
+            continue
+        if not path:
+            raise FileError("the name of a file to write is empty")
         check_writable(path)
-        if os.path.realpath(path) in taken:
+        if not is_stream(path) and any(same_file(path, other) for other in taken):
             raise FileError(f"{path}: this command already uses that file, so choose another")
-        taken.append(os.path.realpath(path))
+        taken.append(path)
 
 
 def check_ending(path: str | None, *endings: str) -> None:
@@ -53,7 +77,6 @@ def check_ending(path: str | None, *endings: str) -> None:
 @contextmanager
 def announcing_compilation() -> Iterator[None]:
     """Say once that the wait is for the compiler."""
-    from hedgerow.runtime.kernel import compile_listeners
 
     def announce() -> None:
         compile_listeners.clear()
@@ -65,7 +88,7 @@ def announcing_compilation() -> Iterator[None]:
 
 
 @contextmanager
-def progress_bar(game: Any) -> Iterator[Any]:
+def progress_bar(game: "Game") -> Iterator[Callable[[int, float, float], None] | None]:
     """A callback for `hr.solve`, on a terminal. The bar runs over the logarithm of the gap."""
     if not sys.stderr.isatty():
         yield None
@@ -73,7 +96,11 @@ def progress_bar(game: Any) -> Iterator[Any]:
     from rich.console import Console
     from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 
-    columns = BarColumn(16), TextColumn("{task.description}", markup=False), TimeElapsedColumn()
+    columns = (
+        BarColumn(BAR_WIDTH),
+        TextColumn("{task.description}", markup=False),
+        TimeElapsedColumn(),
+    )
     bar = Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False)
     task, widest = bar.add_task("solving", total=None), 0.0
 
@@ -82,17 +109,20 @@ def progress_bar(game: Any) -> Iterator[Any]:
         text, done = f"iteration {iteration:,}", 0.0
         if 0 < gap < math.inf:
             widest = max(widest, gap, 2 * target)
-            done = math.log(widest / gap) / math.log(widest / max(target, 1e-300))
+            start, end = math.log(widest), math.log(max(target, sys.float_info.min))
+            done = (start - math.log(gap)) / (start - end)
             text += _distance(game, gap, target)
-        bar.update(task, description=text, total=1, completed=min(done, 0.99))
+        bar.update(task, description=text, total=1, completed=min(done, NEARLY_DONE))
 
     with bar:
         yield update
 
 
-def _distance(game: Any, gap: float, target: float) -> str:
+def _distance(game: "Game", gap: float, target: float) -> str:
     from hedgerow.reports.wording import pot_share
 
     if game.kind == "holdem":
-        return f", exploitability {pot_share(game, gap)}, target {50 * target / game.pot:.3g}%"
+        spot = cast("Holdem", game)
+        percentage = 100 * (target / 2) / spot.pot
+        return f", exploitability {pot_share(spot, gap)}, target {percentage:.3g}%"
     return f", gap {gap:.3g}, target {target:.3g}"

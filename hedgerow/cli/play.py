@@ -2,13 +2,24 @@
 
 import sys
 from contextlib import suppress
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, TextIO
 
 from typer import Option
 
+import hedgerow as hr
 from hedgerow.cli import options
 from hedgerow.cli.output import announcing_compilation, progress_bar, show_json
+from hedgerow.cli.reading import show_reading
+from hedgerow.cli.streams import is_lost
 from hedgerow.errors import HedgerowError, whole
+
+if TYPE_CHECKING:
+    from hedgerow.equilibria.matches.sparring import Advice
+
+# A choice is a mistake if it costs more than this share of the payoff range, plus this many gaps.
+FREE_SHARE, FREE_GAPS = 1e-6, 10
+# The least probability that does not print as 0%.
+LEAST_SHOWN = 0.005
 
 
 def play(
@@ -20,14 +31,18 @@ def play(
         int | None, Option(min=1, help="Stop after this many. Otherwise, type q.")
     ] = None,
     seed: options.Seed = None,
+    header: options.Header = None,
+    labels: options.Labels = None,
+    decimal: options.Decimal = None,
+    sheet: options.Sheet = None,
     as_json: options.Json = False,
 ) -> None:
     """Play against the equilibrium, and see what each mistake costs."""
-    import hedgerow as hr
     from hedgerow.equilibria.matches.sparring import Sparring
     from hedgerow.reports.wording import printable
 
-    game = hr.load(source)
+    reading = options.reading(header, labels, decimal, sheet)
+    game = hr.load(source, **reading)
     if game.kind not in ("matrix", "tree"):
         raise HedgerowError("play takes matrix games and trees, such as kuhn, leduc or liars_dice")
     with announcing_compilation(), progress_bar(game) as progress:
@@ -37,28 +52,30 @@ def play(
         for seat in (0, 1)
     ]
     score = {"hands": 0, "won": 0.0, "mistakes": 0, "cost": 0.0}
+    screen = sys.stderr if as_json else sys.stdout
 
-    def say(text: str, end: str = "\n") -> None:
-        print(text, end=end, file=sys.stderr if as_json else sys.stdout, flush=True)
+    def say(text: str) -> None:
+        print(text, file=screen, flush=True)
 
-    def choose(advice: Any) -> int:
-        labels = [printable(action) for action in advice.actions]
+    def choose(advice: "Advice") -> int:
+        actions = [printable(action) for action in advice.actions]
         say(f"You see: {printable(advice.infoset)}")
-        chosen = _ask(labels, say)
-        if advice.costs[chosen] > 1e-6 * game.spread + 10 * solution.gap:
+        chosen = _ask(actions, screen)
+        if advice.costs[chosen] > FREE_SHARE * game.spread + FREE_GAPS * solution.gap:
             score["mistakes"] += 1
             score["cost"] += float(advice.costs[chosen])
-            say(_mistake(advice, labels, chosen))
+            say(_mistake(advice, actions, chosen))
         else:
             say("  That costs nothing.")
         return chosen
 
+    show_reading(source, game, as_json)
     say(
         f"{printable(game.name)} is worth {float(solution.value):.4g} a hand to player 0. "
         "Type an action, or q to quit."
     )
     with suppress(EOFError, KeyboardInterrupt):
-        while score["hands"] != hands:
+        while score["hands"] != hands and not is_lost(screen):
             seat = int(score["hands"]) % 2 if player is None else player
             say(f"\nHand {score['hands'] + 1}. You are player {seat}.")
             moves, won = seats[seat].play(choose)
@@ -73,19 +90,21 @@ def play(
         show_json(score)
 
 
-def _mistake(advice: Any, labels: list[str], chosen: int) -> str:
+def _mistake(advice: "Advice", labels: list[str], chosen: int) -> str:
     chances = zip(labels, advice.probabilities, strict=True)
-    mix = ", ".join(f"{label} {chance:.0%}" for label, chance in chances if chance >= 0.005)
+    mix = ", ".join(f"{label} {chance:.0%}" for label, chance in chances if chance >= LEAST_SHOWN)
     cost, best = advice.costs[chosen], labels[advice.costs.argmin()]
     return f"  A mistake that costs {cost:.3g}. Best is {best}; the equilibrium plays {mix}."
 
 
-def _ask(labels: list[str], say: Any) -> int:
+def _ask(labels: list[str], screen: TextIO) -> int:
     """An action by its name, the start of its name, or its number in the list."""
     numbered = not any(label.isdecimal() for label in labels)
-    menu = "  ".join(f"{at}) " * numbered + label for at, label in enumerate(labels, 1))
+    menu = "  ".join(f"{at}) {label}" if numbered else label for at, label in enumerate(labels, 1))
     while True:
-        say(f"  {menu}  > ", end="")
+        print(f"  {menu}  > ", end="", file=screen, flush=True)
+        if is_lost(screen):
+            raise EOFError
         typed = input().strip().lower()
         matches = [
             at
@@ -98,4 +117,4 @@ def _ask(labels: list[str], say: Any) -> int:
             matches = [at for at, label in enumerate(labels) if label.lower().startswith(typed)]
         if len(matches) == 1:
             return matches[0]
-        say("  That is not one of the actions.")
+        print("  That is not one of the actions.", file=screen)

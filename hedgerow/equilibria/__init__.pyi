@@ -1,12 +1,15 @@
 from . import minimax as minimax
-from .batch.jobs import Failure as Failure
 from .batch.jobs import solve_many as solve_many
-from .batch.jobs import summary_frame as summary_frame
+from .batch.results import Failure as Failure
+from .batch.results import summary_frame as summary_frame
+from .batch.sweeps import sweep as sweep
 from .certificate import BestResponse as BestResponse
 from .certificate import Certificate as Certificate
 from .certificate import best_response as best_response
 from .certificate import certify as certify
 from .dispatch import solve as solve
+from .exploitability import Exploitability as Exploitability
+from .exploitability import exploitability_of as exploitability_of
 from .iterative.solver import Solver as Solver
 from .matches.match import Match as Match
 from .matches.match import play as play

@@ -122,16 +122,16 @@ def is_stream(path: FilePath) -> bool:
 
 
 @contextmanager
-def claimed(path: FilePath) -> Iterator[None]:
+def claimed(path: FilePath, wait: bool = False) -> Iterator[None]:
     """Hold a file for one run. Another run that claims it meanwhile, by any name, is refused.
 
-    The system drops the claim when the process ends, however it ends.
+    With `wait` it waits instead. The system drops the claim however the process ends.
     """
     with ExitStack() as stack:
         with naming(path):
             check_writable(path)
             lock = _beside(_target(path), "lock")
-            if not is_stream(path) and stack.enter_context(_held(lock, "ab")) is None:
+            if not is_stream(path) and stack.enter_context(_held(lock, "ab", wait)) is None:
                 raise FileError("another run is using it: wait for that one, or choose another")
         yield
 
@@ -146,11 +146,11 @@ def _beside(target: Path, ending: str) -> Path:
 
 
 @contextmanager
-def _held(path: Path, mode: str) -> Iterator[IO[bytes] | None]:
+def _held(path: Path, mode: str, wait: bool = False) -> Iterator[IO[bytes] | None]:
     """A scratch file, locked while the block runs and then removed. None if another holds it."""
     while True:
         with open(path, mode) as stream:
-            if not _lock(stream):
+            if not _lock(stream, wait):
                 break
             # Its last holder may have removed it between this opening and this locking.
             if _is_at(stream, path):
@@ -160,12 +160,12 @@ def _held(path: Path, mode: str) -> Iterator[IO[bytes] | None]:
     yield None
 
 
-def _lock(stream: IO[bytes], where_unsupported: bool = True) -> bool:
+def _lock(stream: IO[bytes], wait: bool = False, where_unsupported: bool = True) -> bool:
     """Whether the lock was had. Some network file systems have none, and work goes on without."""
     from filelock import lock_descriptor
 
     try:
-        return lock_descriptor(stream.fileno(), blocking=False)
+        return lock_descriptor(stream.fileno(), blocking=wait)
     except OSError:
         return where_unsupported
 

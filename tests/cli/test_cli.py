@@ -135,3 +135,10 @@ def test_a_lone_strategy_is_measured_against_bounds_on_the_value(cli, file, play
     least, most = result["exploitability_bounds"]
     assert least - 1e-3 <= truth <= most + 1e-3 and result["exploitability"] == most
     assert result["value_bounds"][0] - 1e-3 <= close.value <= result["value_bounds"][1] + 1e-3
+
+
+@pytest.mark.parametrize(("player", "guarantee", "gain"), [(0, -1, 1.2), (1, 2, 1.8)])
+def test_the_library_measures_a_lone_strategy_too(player, guarantee, gain):
+    found = hr.equilibria.exploitability_of([[2, -1], [-1, 1]], [1, 0], player)
+    assert (found.player, found.response.value) == (player, guarantee)
+    assert (found.value, float(found), *found.bounds) == pytest.approx((0.2, gain, gain, gain))

@@ -1,45 +1,25 @@
-"""Local worker processes, and the memory that the jobs on a machine share."""
+"""Local worker processes, which end when the batch does, however it ends."""
 
+import os
 import signal
-import sys
 import threading
-from collections.abc import Callable, Iterator
+import time
+from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, Future, ThreadPoolExecutor
-from contextlib import contextmanager, suppress
-from typing import Any
+from contextlib import suppress
+from typing import TypeVar
 
+import psutil
+from loky import ProcessPoolExecutor
+
+from hedgerow.equilibria.batch.budget import MemoryBudget
+from hedgerow.equilibria.batch.transport import Job
 from hedgerow.errors import HedgerowError
-from hedgerow.runtime.resources import available_memory
 
+# A worker looks this often, in seconds, for whether its parent has been killed.
+WATCH_INTERVAL = 0.25
 
-class MemoryBudget:
-    """Makes a job wait until it fits beside those that are running. One alone always may try."""
-
-    def __init__(self) -> None:
-        self._changed = threading.Condition()
-        self._taken = self._total = 0
-
-    @contextmanager
-    def reserve(self, size: int) -> Iterator[None]:
-        with self._changed:
-            self._changed.wait_for(lambda: not self._taken or self._taken + size <= self._total)
-            if not self._taken:
-                self._total = min(available_memory(), _worker_limit())
-            self._taken += size
-        try:
-            yield
-        finally:
-            with self._changed:
-                self._taken -= size
-                self._changed.notify_all()
-
-
-def _worker_limit() -> int:
-    """What this process may use if it is a Dask worker, which pauses at 80% of its limit."""
-    with suppress(KeyError, ValueError):
-        if limit := sys.modules["distributed"].get_worker().memory_manager.memory_limit:
-            return int(0.7 * limit)
-    return sys.maxsize
+Result = TypeVar("Result")
 
 
 class LocalWorkers(ThreadPoolExecutor):
@@ -51,34 +31,48 @@ class LocalWorkers(ThreadPoolExecutor):
     def __init__(self, workers: int) -> None:
         super().__init__(workers)
         self._budget = MemoryBudget()
-        self._pools: dict[int, Any] = {}
+        self._pools: dict[int, ProcessPoolExecutor] = {}
+        self._starting = threading.Lock()
         self._closed = False
 
-    def submit(self, function: Callable[..., Any], job: Any) -> Future[Any]:  # type: ignore[override]
+    def submit(self, function: Callable[[Job], Result], job: Job) -> Future[Result]:  # type: ignore[override]
         return super().submit(self._run, function, job)
 
     def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
-        self._closed = True
+        with self._starting:
+            self._closed = True
         super().shutdown(False, cancel_futures=True)
         for pool in list(self._pools.values()):
             pool.shutdown(kill_workers=True)
 
-    def _run(self, function: Callable[..., Any], job: Any) -> Any:
-        from loky import ProcessPoolExecutor
-
+    def _run(self, function: Callable[[Job], Result], job: Job) -> Result:
         thread = threading.get_ident()
         with self._budget.reserve(job.memory):
-            if self._closed:
-                raise HedgerowError("the batch was stopped")
-            if thread not in self._pools:
-                self._pools[thread] = ProcessPoolExecutor(1, initializer=_ignore_interrupt)
             try:
-                return self._pools[thread].submit(function, job).result()
+                return self._start(thread, function, job).result()
             except BrokenExecutor:
                 del self._pools[thread]
                 raise HedgerowError("its worker process died, perhaps for lack of memory") from None
 
+    def _start(self, thread: int, function: Callable[[Job], Result], job: Job) -> Future[Result]:
+        with self._starting:
+            if self._closed:
+                raise HedgerowError("the batch was stopped")
+            if thread not in self._pools:
+                pool = ProcessPoolExecutor(1, initializer=_follow, initargs=(os.getpid(),))
+                self._pools[thread] = pool
+            return self._pools[thread].submit(function, job)
 
-def _ignore_interrupt() -> None:
+
+def _follow(parent: int) -> None:
     """Ctrl-C reaches every process on the terminal, and is the parent's to act on."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=_end_with, args=(parent,), daemon=True).start()
+
+
+def _end_with(parent: int) -> None:
+    with suppress(psutil.NoSuchProcess):
+        process = psutil.Process(parent)
+        while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
+            time.sleep(WATCH_INTERVAL)
+    os._exit(1)

@@ -8,8 +8,9 @@ import pytest
 from support import ASYMMETRIC, RandomTree
 
 import hedgerow as hr
-from hedgerow.equilibria.batch.jobs import Job
-from hedgerow.equilibria.batch.workers import LocalWorkers, MemoryBudget
+from hedgerow.equilibria.batch.budget import MemoryBudget
+from hedgerow.equilibria.batch.transport import Job
+from hedgerow.equilibria.batch.workers import LocalWorkers
 
 
 class Counting(ThreadPoolExecutor):
