@@ -85,9 +85,9 @@ def test_a_line_has_its_own_page(command, tmp_path):
     hr.solve("kuhn").save("kuhn.hedgerow")
     command("report", "~/kuhn.hedgerow")
     full = (tmp_path / "kuhn.html").read_text()
-    done = command("report", "kuhn.hedgerow", "--line", "K, J", "--json")
-    assert json.loads(done.stdout)["report"] == "kuhn-K-J.html", done.stderr
-    assert (tmp_path / "kuhn.html").read_text() == full != (tmp_path / "kuhn-K-J.html").read_text()
+    done = command("report", "kuhn.hedgerow", "--line", "K v J", "--json")
+    assert json.loads(done.stdout)["report"] == "kuhn-K-v-J.html", done.stderr
+    assert (tmp_path / "kuhn.html").read_text() == full != (tmp_path / "kuhn-K-v-J.html").read_text()
 
 
 @pytest.mark.parametrize("verb", ["solve", "minimax"])

@@ -50,7 +50,7 @@ def test_a_job_is_known_by_its_rules_code_and_not_its_name():
         return make_job("kuhn", checked_options(options)).file_name()
 
     rules = hr.learners.named_rules()
-    rule = rules["cfr"]
+    rule = dataclasses.replace(rules["cfr"], name="mine")
     edited = dataclasses.replace(rule, observe=rules["cfr+"].observe, decide=rules["hedge"].decide)
     assert name(method=rule) == name(method=dataclasses.replace(rule)) != name(method=edited)
     assert name() == name(method="AUTO", gap=None)
