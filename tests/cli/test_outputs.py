@@ -87,7 +87,9 @@ def test_a_line_has_its_own_page(command, tmp_path):
     full = (tmp_path / "kuhn.html").read_text()
     done = command("report", "kuhn.hedgerow", "--line", "K v J", "--json")
     assert json.loads(done.stdout)["report"] == "kuhn-K-v-J.html", done.stderr
-    assert (tmp_path / "kuhn.html").read_text() == full != (tmp_path / "kuhn-K-v-J.html").read_text()
+    assert (
+        (tmp_path / "kuhn.html").read_text() == full != (tmp_path / "kuhn-K-v-J.html").read_text()
+    )
 
 
 @pytest.mark.parametrize("verb", ["solve", "minimax"])
