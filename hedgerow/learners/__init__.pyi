@@ -4,7 +4,6 @@ from .bandits.exp3 import Exp3IX as Exp3IX
 from .bandits.stochastic import UCB1 as UCB1
 from .bandits.stochastic import Thompson as Thompson
 from .catalogue import named_rules as named_rules
-from .compiled import RuleLearner as RuleLearner
 from .conformance import check_learner as check_learner
 from .doubling import Doubling as Doubling
 from .experts.ada_hedge import AdaHedge as AdaHedge
@@ -20,6 +19,7 @@ from .experts.opponents import Switching as Switching
 from .experts.optimistic_hedge import OptimisticHedge as OptimisticHedge
 from .experts.regret_matching import RegretMatching as RegretMatching
 from .experts.regret_matching import RegretMatchingPlus as RegretMatchingPlus
+from .experts.rule_learner import RuleLearner as RuleLearner
 from .experts.weighted_majority import WeightedMajority as WeightedMajority
 from .learner import Learner as Learner
 from .rule import Rule as Rule

@@ -23,7 +23,9 @@ _PLACES = {
     "damped-pdcfr+": "regret_matching:DAMPED_PDCFR_PLUS",
     "anchored": "anchored:ANCHORED",
     "hedge": "hedge:HEDGE",
+    "optimistic-hedge": "optimistic_hedge:OPTIMISTIC_HEDGE",
     "adahedge": "ada_hedge:ADA_HEDGE",
+    "ftrl-l2": "leader:FTRL_L2",
     "mlpol": "polynomial:MLPOL",
 }
 RULE_NAMES = tuple(_PLACES)

@@ -1,18 +1,18 @@
 """What the built-in learners share: a state array, and kernels specialised for them."""
 
-import math
+from collections.abc import Callable, Sequence
 from functools import cache
-from typing import Any
+from typing import TypeVar
 
 import numpy as np
 
 from hedgerow.errors import HedgerowError, positive, whole
-from hedgerow.learners.learner import Learner
+from hedgerow.learners.learner import Learner, Stepper
 from hedgerow.learners.rule import Rule
 from hedgerow.learners.state import (
     LOSS,
-    LOSSES,
     PARAMETERS,
+    PLAYED,
     ROUNDS,
     STRATEGY,
     STREAM,
@@ -21,17 +21,13 @@ from hedgerow.learners.state import (
     follow_rule,
     new_state,
     part,
-    respond,
     see_all,
-    step,
 )
-from hedgerow.runtime.kernel import Kernel, kernel
-from hedgerow.runtime.random import new_stream
+from hedgerow.runtime.kernel import Kernel
+from hedgerow.runtime.random import Seed, new_stream
 
-
-@kernel
-def begin(state: np.ndarray) -> None:
-    respond(state, part(state, LOSSES))
+Result = TypeVar("Result")
+MAX_RATE = 1e100
 
 
 class CompiledLearner(Learner):
@@ -39,15 +35,14 @@ class CompiledLearner(Learner):
 
     Attributes:
         state: See `hedgerow.learners.state`.
-        room: How many more rounds can run in compiled code before `refresh` must be called.
     """
 
-    horizon: int | None = None
-    room: float = math.inf
     # What it runs as a method: a rule that needs no tuning to the size of the regrets.
     _scale_free: Rule | None = None
     # Whether it was given a horizon or a rate.
     _tuned = False
+    # The kernel that plays a round.
+    _step = see_all
 
     @property
     def strategy(self) -> np.ndarray:
@@ -57,10 +52,6 @@ class CompiledLearner(Learner):
     @property
     def rounds(self) -> int:
         return int(self.state[ROUNDS])
-
-    @property
-    def regret(self) -> Any:
-        return self.width * float(self.state[LOSS] - part.function(self.state, TOTALS).min())
 
     def learn(self, losses: np.ndarray) -> None:
         self._feed(losses[None])
@@ -78,21 +69,33 @@ class CompiledLearner(Learner):
             raise HedgerowError(f"a learner that is the method keeps no history: {advice}")
         return self._scale_free
 
-    def kernel(self, driver: Any) -> Any:
+    def kernel(self, driver: Kernel[..., Result]) -> Callable[..., Result]:
         """A driver compiled for this learner."""
         return _specialised(driver, self._bindings)
 
-    def refresh(self) -> None:
-        """Get `state` ready for rounds that a kernel will play on it."""
+    def stepper(self) -> Stepper | None:
+        if self.history is not None:
+            return None
+        played = part.function(self.state, PLAYED if self.is_bandit else STRATEGY)
+        return Stepper(self.kernel(self._step), self.state, played)
 
     def _start(self) -> None:
         pass
 
-    def _build(self, memory: int, parameters: Any = (), seed: Any = None, **bindings: Any) -> None:
+    def _regret_by_action(self) -> np.ndarray:
+        return self.width * (self.state[LOSS] - part.function(self.state, TOTALS))
+
+    def _build(
+        self,
+        memory: int,
+        parameters: Sequence[float] = (),
+        seed: Seed = None,
+        **bindings: Kernel | int,
+    ) -> None:
         self.state = new_state(self.n, memory, self.loss_range, parameters)
         if not self.always_bounded:
             self.state[STREAM:PARAMETERS] = new_stream(seed)
-        self._bindings = tuple(({"step": see_all} | bindings).items())
+        self._bindings = tuple(({"step": self._step} | bindings).items())
 
     def _round(self, strategy: np.ndarray, losses: np.ndarray) -> float:
         return self._feed(losses[None])[0]
@@ -111,33 +114,24 @@ class CompiledLearner(Learner):
             self._check(table)
         return suffered
 
-    def _tune(self, horizon: Any, rate: Any, tuned: Any, anytime: float) -> tuple[float, bool]:
+    def _tune(
+        self, horizon: int | None, rate: float | None, tuned: Callable[[int], float], anytime: float
+    ) -> tuple[float, bool]:
         """The rate: as given, else `tuned(horizon)`, else `anytime`. And whether it is the last."""
         self.horizon = None if horizon is None else whole("horizon", horizon)
         self._tuned = horizon is not None or rate is not None
         if rate is not None:
-            if positive("rate", rate) > 1e100:
-                raise HedgerowError("rate must be at most 1e100")
+            if positive("rate", rate) > MAX_RATE:
+                raise HedgerowError(f"rate must be at most {MAX_RATE:g}")
             return float(rate), False
         return (anytime, True) if self.horizon is None else (tuned(self.horizon), False)
 
     def _follow(self, rule: Rule, respond: Kernel = follow_rule, extra: int = 0) -> None:
         """Build on a rule, with `extra` rows of memory after its own."""
         self.rule = rule
-        self._build(rule.slots + extra, rule.parameters, respond=respond, **rule.bindings)
-
-
-class RuleLearner(CompiledLearner):
-    """A stand-alone learner that follows any `Rule`, such as one of your own."""
-
-    def __init__(self, n: int, rule: Rule, **options: Any) -> None:
-        super().__init__(n, **options)
-        self._follow(rule)
-        self._scale_free = rule
-        self.kernel(begin)(self.state)
+        self._build(rule.slots + extra, rule.parameters, None, respond=respond, **rule.bindings)
 
 
 @cache
-def _specialised(driver: Any, bindings: tuple[tuple[str, Any], ...]) -> Any:
-    chosen = dict(bindings)
-    return (chosen["step"] if driver is step else driver).using(chosen).compiled
+def _specialised(driver: Kernel, bindings: tuple[tuple[str, Kernel | int], ...]) -> Callable:
+    return driver.using(dict(bindings)).compiled

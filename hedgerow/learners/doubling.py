@@ -6,11 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from hedgerow.errors import HedgerowError
-from hedgerow.learners.compiled import CompiledLearner
+from hedgerow.errors import HedgerowError, brief
 from hedgerow.learners.experts.hedge import Hedge
-from hedgerow.learners.learner import Learner
-from hedgerow.learners.state import LOSS, TOTALS, part
+from hedgerow.learners.learner import Learner, Numbers, Stepper
 
 
 class Doubling(Learner):
@@ -22,7 +20,7 @@ class Doubling(Learner):
     def __init__(
         self,
         n: int,
-        learner: Callable[..., Any] = Hedge,
+        learner: Callable[..., Learner] = Hedge,
         *,
         loss_range: tuple[float, float] = (0, 1),
         history: bool = False,
@@ -52,11 +50,7 @@ class Doubling(Learner):
         """The rounds left in this block."""
         return self._rounds + 1 - self.inner.rounds
 
-    @property
-    def regret(self) -> float | None:
-        return None if self.is_bandit else float((self._regrets + self._block_regrets()).max())
-
-    def bound_at(self, rounds: Any) -> Any:
+    def bound_at(self, rounds: Numbers) -> Numbers:
         blocks = np.frexp(np.asarray(rounds, np.float64))[1]
         return np.cumsum([0, *self._bounds])[blocks.clip(0, len(self._bounds))] / self.width
 
@@ -64,34 +58,38 @@ class Doubling(Learner):
         """Around a bandit learner: draw an arm."""
         return self.inner.choose()
 
-    def update(self, *feedback: Any) -> None:
+    def update(self, *feedback: object) -> None:
         strategy = self.strategy
-        self.inner.update(*feedback)
-        self.refresh()
+        update: Callable[..., None] = self.inner.update
+        update(*feedback)
+        self._move_on()
         self._note(strategy)
 
     def learn(self, losses: np.ndarray) -> None:
         self.update(losses)
 
-    def refresh(self) -> None:
+    def stepper(self) -> Stepper | None:
+        self._move_on()
+        stepper = self.inner.stepper() if self.history is None else None
+        return stepper and stepper._replace(room=min(self.room, stepper.room))
+
+    def _move_on(self) -> None:
         """Start the next block if this one is over."""
         if not self.room:
-            self._regrets += self._block_regrets()
+            self._regrets = self._regret_by_action()
             self._rounds += self.inner.rounds
             self._restart()
-        if isinstance(self.inner, CompiledLearner):
-            self.inner.refresh()
 
     def _restart(self) -> None:
         if "seed" in self._arguments:
             self._arguments["seed"] = int(self._seeds.integers(2**62))
         self.inner = self._learner(self.n, horizon=self._rounds + 1, **self._arguments)
+        if not isinstance(self.inner, Learner):
+            raise HedgerowError(f"the doubling trick wraps a Learner, not {brief(self.inner)}")
         self._bounds.append(self.inner.regret_bound)
 
-    def _block_regrets(self) -> np.ndarray:
-        if not isinstance(self.inner, CompiledLearner):
-            return self.inner._regrets
-        return self.width * (self.inner.state[LOSS] - part.function(self.inner.state, TOTALS))
+    def _regret_by_action(self) -> np.ndarray:
+        return self._regrets + self.inner._regret_by_action()
 
     def _play(self, table: np.ndarray) -> np.ndarray:
         self._check(table)
@@ -99,7 +97,7 @@ class Doubling(Learner):
         while done < len(table):
             strategy, stop = self.strategy, done + (self.room if self.history is None else 1)
             suffered[done:stop] = self.inner.update_many(table[done:stop])
-            self.refresh()
+            self._move_on()
             self._note(strategy)
             done = stop
         return suffered

@@ -2,9 +2,11 @@
 
 import math
 from abc import ABC, abstractmethod
-from typing import TYPE_CHECKING, Any, NamedTuple
+from collections.abc import Callable
+from typing import TYPE_CHECKING, NamedTuple, TypedDict
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from hedgerow.errors import HedgerowError, LossError, brief, whole
 
@@ -13,6 +15,34 @@ if TYPE_CHECKING:
 
 MAX_ACTIONS = 100_000_000
 LARGEST_LOSS = 1e150
+# A weighted mean of losses in the range can miss it by rounding: by these shares of its width, and
+# of its larger end.
+WIDTH_SLACK, END_SLACK = 1e-12, 4e-16
+
+# One number, or an array of them: counts of rounds, and the bounds after them.
+Numbers = float | np.ndarray
+
+
+class Options(TypedDict, total=False):
+    """The keywords that every learner takes. See `Learner`."""
+
+    loss_range: tuple[float, float]
+    history: bool
+
+
+class Stepper(NamedTuple):
+    """What compiled code needs in order to play a learner's rounds.
+
+    Attributes:
+        step: The kernel that plays one round on `state`, given losses in [0, 1].
+        played: A view into `state` of what is played in the coming round.
+        room: For how many rounds all this holds.
+    """
+
+    step: Callable[[np.ndarray, np.ndarray], float]
+    state: np.ndarray
+    played: np.ndarray
+    room: float = math.inf
 
 
 class Round(NamedTuple):
@@ -40,8 +70,18 @@ class Learner(ABC):
     sees_ahead = False
     # Whether its bound holds on every run, and not only on average.
     always_bounded = True
+    # Whether its bound is only for losses that come from a fixed distribution.
+    stochastic = False
+    # Whether its regret and bound count a majority's mistakes, and not its strategy's loss.
+    votes = False
+    # The number of rounds that it is tuned for, if any.
+    horizon: int | None = None
 
-    strategy: Any
+    if TYPE_CHECKING:  # A subclass may make this an attribute or a property.
+
+        @property
+        def strategy(self) -> np.ndarray:
+            """The probabilities for the coming round."""
 
     def __init__(
         self, n: int, *, loss_range: tuple[float, float] = (0, 1), history: bool = False
@@ -51,8 +91,7 @@ class Learner(ABC):
         self.history: list[Round] | None = [] if history else None
         self._limits = (-LARGEST_LOSS, LARGEST_LOSS)
         if self.needs_range:
-            # A weighted mean of losses in the range can miss it by rounding.
-            slack = 1e-12 * self.width + 4e-16 * max(map(abs, self.loss_range))
+            slack = WIDTH_SLACK * self.width + END_SLACK * max(map(abs, self.loss_range))
             self._limits = (self.loss_range[0] - slack, self.loss_range[1] + slack)
         self._start()
 
@@ -60,7 +99,7 @@ class Learner(ABC):
     def learn(self, losses: np.ndarray) -> None:
         """Change the strategy, given one round's checked losses."""
 
-    def bound_at(self, rounds: Any) -> Any:
+    def bound_at(self, rounds: Numbers) -> Numbers:
         """The most regret that theory allows after so many rounds, with losses in [0, 1]."""
         return math.inf
 
@@ -83,29 +122,45 @@ class Learner(ABC):
         return self._rounds
 
     @property
-    def regret(self) -> Any:
-        """The learner's total loss so far, less that of the best single action."""
-        return float(self._regrets.max())
+    def regret(self) -> float | None:
+        """What its bound is about: unless a subclass says otherwise, the `static_regret`."""
+        return self.static_regret
+
+    @property
+    def static_regret(self) -> float | None:
+        """Its strategies' total loss, less the best single action's. A bandit cannot know it."""
+        return None if self.is_bandit else float(self._regret_by_action().max())
 
     @property
     def regret_bound(self) -> float:
         """The most that `regret` can be: by now, or by the horizon if there is one."""
-        rounds = max(self.rounds, getattr(self, "horizon", None) or 0)
+        rounds = max(self.rounds, self.horizon or 0)
         return self.width * float(self.bound_at(rounds)) if self.n > 1 else 0.0
 
-    def update(self, losses: Any) -> None:
+    def update(self, losses: ArrayLike) -> None:
         """Take one round's loss for each action. Bad losses raise, and change nothing."""
         self._play(self._shaped(losses, 1)[None])
 
-    def update_many(self, table: Any) -> np.ndarray:
+    def update_many(self, table: ArrayLike) -> np.ndarray:
         """Take a table [round, action] of losses. Returns the learner's own loss in each round."""
         return self._play(self._shaped(table, 2))
+
+    def choose(self) -> int:
+        """Draw an arm, if this is a bandit learner."""
+        raise HedgerowError(f"{type(self).__name__} sees every loss, and plays its whole strategy")
+
+    def stepper(self) -> Stepper | None:
+        """Get ready for rounds played by compiled code, if that can play them."""
+        return None
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} over {self.n:,} actions, after {self.rounds:,} rounds>"
 
     def _start(self) -> None:
         self._rounds, self._regrets = 0, np.zeros(self.n)
+
+    def _regret_by_action(self) -> np.ndarray:
+        return self._regrets
 
     def _play(self, table: np.ndarray) -> np.ndarray:
         self._check(table)
@@ -127,7 +182,7 @@ class Learner(ABC):
         if self.history is not None:
             self.history.append(Round(strategy, self.regret, self.regret_bound))
 
-    def _shaped(self, losses: Any, dimensions: int) -> np.ndarray:
+    def _shaped(self, losses: ArrayLike, dimensions: int) -> np.ndarray:
         try:
             if getattr(getattr(losses, "dtype", None), "kind", "") == "c":
                 raise TypeError
@@ -159,7 +214,7 @@ class Learner(ABC):
         )
 
 
-def _checked_range(given: Any) -> tuple[float, float]:
+def _checked_range(given: tuple[float, float]) -> tuple[float, float]:
     try:
         low, high = map(float, given)
     except (TypeError, ValueError):

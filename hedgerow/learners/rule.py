@@ -7,44 +7,65 @@ many decisions), so a rule chooses with `where`, `max` and `min` and never with 
 Drivers use the placeholders below (and SLOTS), and `Rule.bindings` swaps in a rule's own.
 """
 
-from collections.abc import Callable
+import inspect
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cache
-from typing import Any
+from numbers import Real
+from types import FunctionType
+from typing import Any, Protocol
 
 import numpy as np
 
+from hedgerow.errors import HedgerowError, brief, positive, whole
 from hedgerow.runtime.fingerprint import fingerprint
 from hedgerow.runtime.kernel import Kernel, kernel
 from hedgerow.runtime.lanes import anywhere, exp, where
 
 __all__ = ["Rule", "anywhere", "exp", "where"]
 
-# In kernels: an array, or a view whose entries are lanes.
-Vector = Any
+# A number at one decision, or lanes of them, which take the same arithmetic.
+Entry = float
+# Whatever a rule's `schedule` returns. Only that rule looks inside.
+Step = Any
 # One of a rule's three functions: plain, or compiled already.
 Part = Callable[..., object]
 SLOTS = 1
+MAX_SLOTS = 1000
+# What each of a rule's functions is called with.
+ARGUMENTS = {
+    "observe": ("memory", "regret", "strategy", "step"),
+    "decide": ("memory", "strategy", "step"),
+    "schedule": ("parameters", "t"),
+}
 
 
-def schedule(parameters: np.ndarray, t: int) -> Any:
+class Vector(Protocol):
+    """An entry for each action, or for each slot of each: an array, or a view of lanes."""
+
+    def __len__(self) -> int: ...
+    def __getitem__(self, index: int, /) -> Entry: ...
+    def __setitem__(self, index: int, entry: Entry, /) -> None: ...
+
+
+def schedule(parameters: np.ndarray, t: int) -> Step:
     """What all decisions share in round t (from 1), computed once: `step`. By default, t."""
     return t
 
 
-def observe(memory: Vector, regret: Vector, strategy: Vector, step: Any) -> None:
+def observe(memory: Vector, regret: Vector, strategy: Vector, step: Step) -> None:
     """Learn from one round: `regret[a]` is how much better action a did than `strategy`.
 
     `memory` starts as zeros. With n actions, slot s of action a is `memory[s * n + a]`.
     """
 
 
-def decide(memory: Vector, strategy: Vector, step: Any) -> None:
+def decide(memory: Vector, strategy: Vector, step: Step) -> None:
     """Write the next round's probabilities into `strategy`. `step` is the coming round's."""
 
 
 @kernel(inline=True, fast=True)
-def learn(memory: Vector, values: Vector, strategy: Vector, step: Any) -> Any:
+def learn(memory: Vector, values: Vector, strategy: Vector, step: Step) -> Entry:
     """Show the rule each action's value, which becomes its regret. Returns the strategy's value."""
     expected = 0.0
     for action in range(len(strategy)):
@@ -70,12 +91,21 @@ class Rule:
     """
 
     name: str
-    observe: Any
-    decide: Any
-    schedule: Any = schedule
+    observe: Part
+    decide: Part
+    schedule: Part = schedule
     parameters: tuple[float, ...] = ()
     slots: int = 1
     averaging: float = 0.0
+
+    def __post_init__(self) -> None:
+        if not (isinstance(self.name, str) and self.name):
+            raise HedgerowError(f"a rule's first argument is its name, not {brief(self.name)}")
+        for role in ARGUMENTS:
+            _check_function(role, getattr(self, role))
+        object.__setattr__(self, "parameters", _checked_parameters(self.parameters))
+        object.__setattr__(self, "slots", whole("slots", self.slots, 1, MAX_SLOTS))
+        object.__setattr__(self, "averaging", positive("averaging", self.averaging, zero=True))
 
     @property
     def fingerprint(self) -> str:
@@ -87,10 +117,29 @@ class Rule:
         return fingerprint(self.name, functions, self.parameters, self.slots, self.averaging)
 
     @property
-    def bindings(self) -> dict[str, Any]:
+    def bindings(self) -> dict[str, Kernel | int]:
         """The arguments of `Kernel.using` that put this rule in a driver."""
-        parts = {name: _compiled(getattr(self, name)) for name in ("schedule", "observe", "decide")}
-        return parts | {"SLOTS": self.slots}
+        return {role: _compiled(getattr(self, role)) for role in ARGUMENTS} | {"SLOTS": self.slots}
+
+
+def _check_function(role: str, given: Part) -> None:
+    function, arguments = inspect.unwrap(given), ARGUMENTS[role]
+    if not (isinstance(function, FunctionType) and _takes(function, len(arguments))):
+        found = getattr(function, "__name__", None) or brief(given)
+        raise HedgerowError(f"{role} must be a function of ({', '.join(arguments)}), not {found}")
+
+
+def _takes(function: FunctionType, count: int) -> bool:
+    most = function.__code__.co_argcount
+    return most - len(function.__defaults__ or ()) <= count <= most
+
+
+def _checked_parameters(given: object) -> tuple[float, ...]:
+    """Infinity is allowed: it is an exponent that forgets nothing."""
+    numbers = list(given) if isinstance(given, Iterable) else [np.nan]
+    if not all(isinstance(number, Real) and number == number for number in numbers):
+        raise HedgerowError(f"parameters must be a tuple of numbers, none NaN, not {brief(given)}")
+    return tuple(map(float, numbers))
 
 
 def _compiled(function: Part) -> Kernel:

@@ -4,7 +4,7 @@ All of it is one float64 array, so that a call from Python is cheap and any two 
 same type to the kernel that plays them against each other. After a header come rows of n numbers.
 """
 
-from typing import Any
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -20,6 +20,8 @@ SIZE, ROUNDS, LOSS, LOW, WIDTH, TALLY, STREAM, PARAMETERS, HEADER = 0, 1, 2, 3, 
 PLAYED, STRATEGY, TOTALS, LOSSES, SCRATCH, MEMORY = range(6)
 # How many losses one compiled call takes before Ctrl-C gets its chance.
 CHUNK = 5_000_000
+# More than any total loss. It stands for infinity, which `fast` kernels may assume away.
+HUGE = 1e300
 
 
 @kernel(slices=True)
@@ -49,8 +51,9 @@ def follow_rule(state: np.ndarray, losses: np.ndarray) -> None:
     decide(memory, strategy, schedule(parameters, t + 1))
 
 
-def step(state: np.ndarray, losses: np.ndarray) -> Any:
+def step(state: np.ndarray, losses: np.ndarray) -> float:
     """Play one round. Returns the learner's loss."""
+    raise NotImplementedError
 
 
 @kernel(fast=True)
@@ -85,7 +88,9 @@ def feed(
     return stop
 
 
-def new_state(n: int, memory: int, loss_range: tuple[float, float], parameters: Any) -> np.ndarray:
+def new_state(
+    n: int, memory: int, loss_range: tuple[float, float], parameters: Sequence[float]
+) -> np.ndarray:
     """A state that plays uniformly, with `memory` rows of zeros."""
     if len(parameters) > HEADER - PARAMETERS:
         raise HedgerowError(f"a stand-alone rule may have up to {HEADER - PARAMETERS} parameters")

@@ -73,11 +73,11 @@ def _function(function: FunctionType) -> Iterator[object]:
     for cell in function.__closure__ or ():
         with suppress(ValueError):  # The cell is still empty.
             reached.append(cell.cell_contents)
-    for value in reached:
-        if isinstance(value, ModuleType) and not _in_library(value.__name__):
-            members = [vars(value).get(name) for name in attributes]
-            reached += [one for one in members if not any(one is other for other in reached)]
-            yield members
+    opened = set()
+    for value in reached:  # The list grows: a module of the user's gives each name that is used.
+        if isinstance(value, ModuleType) and not (value in opened or _in_library(value.__name__)):
+            opened.add(value)
+            reached += [vars(value).get(name) for name in attributes]
         yield value
 
 

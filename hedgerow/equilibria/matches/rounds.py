@@ -1,16 +1,26 @@
 """The rounds of a match between two learners. One loop serves, compiled or interpreted."""
 
+from collections.abc import Callable
 from functools import cache
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from hedgerow.learners.state import HUGE
 from hedgerow.runtime.kernel import kernel
 from hedgerow.runtime.threads import run_together, thread_count
 
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
 # From this many payoffs on, a round is shared among threads.
 SHARED = 4_000_000
+
+# Plays one round on a seat's state, given its losses.
+Step = Callable[[np.ndarray, np.ndarray], object]
+# The payoffs, the least of them, and 1 over their spread.
+Operator = tuple["np.ndarray | csr_array", float, float]
 
 
 class Seat(NamedTuple):
@@ -66,7 +76,7 @@ def dense_losses(
 
 
 @kernel(inline=True)
-def find_losses(operator: Any, first: Seat, second: Seat) -> None:
+def find_losses(operator: Operator, first: Seat, second: Seat) -> None:
     table, low, scale = operator
     dense_losses(table, low, scale, first.played, second.played, first.losses, second.losses)
 
@@ -74,7 +84,7 @@ def find_losses(operator: Any, first: Seat, second: Seat) -> None:
 @kernel(fast=True)
 def count(seat: Seat) -> float:
     """Add the round to the sums. Returns the least total."""
-    least = 1e300
+    least = HUGE
     for action in range(len(seat.losses)):
         seat.mass[action] += seat.played[action]
         seat.totals[action] += seat.losses[action]
@@ -85,7 +95,7 @@ def count(seat: Seat) -> float:
 @kernel(fast=True)
 def score(seat: Seat, mark: int) -> float:
     """Add the round to the regrets, and to any row `mark` of the path. Returns the regret."""
-    actions, loss, regret = len(seat.losses), 0.0, -1e300
+    actions, loss, regret = len(seat.losses), 0.0, -HUGE
     for action in range(actions):
         loss += seat.played[action] * seat.losses[action]
     for action in range(actions):
@@ -100,8 +110,8 @@ def score(seat: Seat, mark: int) -> float:
 
 @kernel
 def play_rounds(
-    first: Seat, second: Seat, first_step: Any, second_step: Any, operator: Any, alternating: bool,
-    log: Log, mark: int, start: int, stop: int, enough: float,
+    first: Seat, second: Seat, first_step: Step, second_step: Step, operator: Operator,
+    alternating: bool, log: Log, mark: int, start: int, stop: int, enough: float,
 ) -> int:  # fmt: skip
     """Play rounds `start` to `stop`, or until the gap is at most `enough`. Returns the last.
 
@@ -131,7 +141,7 @@ def play_rounds(
 
 
 @cache
-def compiled_rounds() -> Any:
+def compiled_rounds() -> Callable[..., int]:
     """`play_rounds` for any two built-in learners, whose steps it calls through pointers."""
     from numba import typeof, types
 
@@ -148,7 +158,7 @@ def compiled_rounds() -> Any:
     return dispatcher
 
 
-def _find_any_losses(operator: Any, first: Seat, second: Seat) -> None:
+def _find_any_losses(operator: Operator, first: Seat, second: Seat) -> None:
     """`find_losses` for sparse tables too, and on every core for large ones."""
     table, low, scale = operator
     if not isinstance(table, np.ndarray):

@@ -1,12 +1,13 @@
 """Bandit learners, which see only the loss of the arm that they pull."""
 
+from collections.abc import Callable
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
 from hedgerow.errors import LossError, brief, whole
 from hedgerow.learners.compiled import CompiledLearner
+from hedgerow.learners.learner import Stepper
 from hedgerow.learners.state import (
     LOSS,
     LOW,
@@ -19,7 +20,7 @@ from hedgerow.learners.state import (
     WIDTH,
     part,
 )
-from hedgerow.runtime.kernel import Kernel, kernel
+from hedgerow.runtime.kernel import kernel
 from hedgerow.runtime.random import pick, uniform
 
 
@@ -73,10 +74,7 @@ class Bandit(CompiledLearner):
 
     is_bandit = True
     always_bounded = False
-
-    @property
-    def regret(self) -> None:
-        return None
+    _step = pull
 
     def choose(self) -> int:
         """Draw an arm from the strategy."""
@@ -97,23 +95,23 @@ class Bandit(CompiledLearner):
         if strategy is not None:
             self._note(strategy)
 
-    def refresh(self) -> None:
-        if not part.function(self.state, PLAYED)[int(self.state[TALLY])]:
-            self.kernel(draw_ahead)(self.state)
+    def stepper(self) -> Stepper | None:
+        if self.history is None:
+            self._draw_ahead()
+        return super().stepper()
 
-    def __getstate__(self) -> dict[str, Any]:
+    def __getstate__(self) -> dict[str, object]:
         return {name: value for name, value in vars(self).items() if name != "_kernels"}
 
     @cached_property
-    def _kernels(self) -> tuple[Any, Any]:
+    def _kernels(self) -> tuple[Callable[..., int], Callable[..., None]]:
         return self.kernel(choose), self.kernel(report)
 
-    def _listen(
-        self, hear: Kernel, memory: int, parameters: Any, seed: int | None, **bindings: Any
-    ) -> None:
-        self._build(memory, parameters, seed, step=pull, hear=hear, **bindings)
+    def _draw_ahead(self) -> None:
+        if not part.function(self.state, PLAYED)[int(self.state[TALLY])]:
+            self.kernel(draw_ahead)(self.state)
 
     def _feed(self, table: np.ndarray) -> np.ndarray:
         self._check(table)
-        self.refresh()
+        self._draw_ahead()
         return super()._feed(table)

@@ -1,15 +1,19 @@
 """EXP3: Hedge on an estimate of the losses, the one seen over its probability."""
 
 import math
-from typing import Any
+from typing import Unpack
 
 import numpy as np
 
 from hedgerow.errors import proportion
 from hedgerow.learners.bandits.bandit import Bandit
+from hedgerow.learners.learner import Numbers, Options
 from hedgerow.learners.rules.hedge import decide, schedule
 from hedgerow.learners.state import MEMORY, PARAMETERS, ROUNDS, STRATEGY, part
 from hedgerow.runtime.kernel import kernel
+
+# An arm that underflow has given no chance may still be reported. It counts as having had this.
+LEAST_CHANCE = 1e-100
 
 
 @kernel(inline=True)
@@ -18,7 +22,7 @@ def estimate(state: np.ndarray, arm: int, loss: float) -> None:
     parameters, t = state[PARAMETERS:], int(state[ROUNDS])
     scores, strategy = part(state, MEMORY), part(state, STRATEGY)
     share, implicit = parameters[2], parameters[3] * schedule(parameters, t)
-    scores[arm] -= loss / max(strategy[arm] + implicit, 1e-100)
+    scores[arm] -= loss / max(strategy[arm] + implicit, LEAST_CHANCE)
     decide(scores, strategy, schedule(parameters, t + 1))
     if share:
         for other in range(len(strategy)):
@@ -34,7 +38,7 @@ class Exp3(Bandit):
 
     def __init__(
         self, n: int, horizon: int | None = None, rate: float | None = None, gamma: float = 0.0,
-        seed: int | None = None, **options: Any,
+        seed: int | None = None, **options: Unpack[Options],
     ) -> None:  # fmt: skip
         super().__init__(n, **options)
         self.gamma = proportion("gamma", gamma, zero=True)
@@ -42,10 +46,11 @@ class Exp3(Bandit):
         self.rate, self.anytime = self._tune(
             horizon, rate, lambda T: anytime * math.sqrt(2 / T), anytime
         )
-        self._listen(estimate, 1, (self.rate, self.anytime, self.gamma, 0.0), seed)
+        self._build(1, (self.rate, self.anytime, self.gamma, 0.0), seed, hear=estimate)
 
-    def bound_at(self, rounds: Any) -> Any:
-        last, total = self.rate, self.rate * rounds
+    def bound_at(self, rounds: Numbers) -> Numbers:
+        last: Numbers = self.rate
+        total = self.rate * rounds
         if self.anytime:
             last = self.rate / np.sqrt(np.maximum(rounds, 1))
             total = 2 * self.rate * np.sqrt(rounds)
@@ -60,16 +65,16 @@ class Exp3IX(Bandit):
 
     def __init__(
         self, n: int, horizon: int | None = None, rate: float | None = None, delta: float = 0.05,
-        seed: int | None = None, **options: Any,
+        seed: int | None = None, **options: Unpack[Options],
     ) -> None:  # fmt: skip
         super().__init__(n, **options)
         self.delta = proportion("delta", delta)
         anytime = math.sqrt(math.log(self.n) / self.n) or 1.0
         tuned = math.sqrt(2 * math.log(self.n + 1) / self.n)
         self.rate, self.anytime = self._tune(horizon, rate, lambda T: tuned / math.sqrt(T), anytime)
-        self._listen(estimate, 1, (self.rate, self.anytime, 0.0, 0.5), seed)
+        self._build(1, (self.rate, self.anytime, 0.0, 0.5), seed, hear=estimate)
 
-    def bound_at(self, rounds: Any) -> Any:
+    def bound_at(self, rounds: Numbers) -> Numbers:
         n, rate = self.n, self.rate
         if self.anytime:
             doubt = math.log(2 / self.delta)

@@ -1,15 +1,19 @@
 """Bandit learners for losses that come from a fixed distribution. An adversary can beat them."""
 
 import math
-from typing import Any
+from typing import Unpack
 
 import numpy as np
 
 from hedgerow.learners.bandits.bandit import Bandit
+from hedgerow.learners.learner import Numbers, Options
 from hedgerow.learners.rules.leader import share_the_lead
 from hedgerow.learners.state import MEMORY, PARAMETERS, ROUNDS, SCRATCH, STRATEGY, STREAM, part
 from hedgerow.runtime.kernel import kernel
 from hedgerow.runtime.random import gamma, uniform
+
+# The loss hoped of an arm not yet pulled: less than any other's.
+UNTRIED = -1e9
 
 
 @kernel
@@ -20,7 +24,7 @@ def be_optimistic(state: np.ndarray, arm: int, loss: float) -> None:
     doubt = 2 * math.log(state[ROUNDS])
     for other in range(len(pulls)):
         mean = totals[other] / pulls[other] - math.sqrt(doubt / pulls[other])
-        hoped[other] = mean if pulls[other] else -1e9
+        hoped[other] = mean if pulls[other] else UNTRIED
     share_the_lead(hoped, part(state, STRATEGY))
 
 
@@ -32,11 +36,11 @@ class UCB1(Bandit):
 
     stochastic = True
 
-    def __init__(self, n: int, seed: int | None = None, **options: Any) -> None:
+    def __init__(self, n: int, seed: int | None = None, **options: Unpack[Options]) -> None:
         super().__init__(n, **options)
-        self._listen(be_optimistic, 2, (), seed)
+        self._build(2, (), seed, hear=be_optimistic)
 
-    def bound_at(self, rounds: Any) -> Any:
+    def bound_at(self, rounds: Numbers) -> Numbers:
         exploring = np.sqrt(32 * self.n * rounds * np.log(np.maximum(rounds, 1)))
         return exploring + (1 + math.pi**2 / 3) * self.n
 
@@ -60,9 +64,9 @@ class Thompson(Bandit):
 
     stochastic = True
 
-    def __init__(self, n: int, seed: int | None = None, **options: Any) -> None:
+    def __init__(self, n: int, seed: int | None = None, **options: Unpack[Options]) -> None:
         super().__init__(n, **options)
-        self._listen(sample_beliefs, 2, (), seed)
+        self._build(2, (), seed, hear=sample_beliefs)
 
-    def bound_at(self, rounds: Any) -> Any:
+    def bound_at(self, rounds: Numbers) -> Numbers:
         return np.sqrt(rounds * self.n * math.log(self.n) / 2)

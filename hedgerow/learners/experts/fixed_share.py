@@ -1,16 +1,16 @@
 """Fixed share, as a stand-alone learner that counts its regret against switching."""
 
 import math
-from typing import Any
+from typing import Unpack
 
 import numpy as np
 
 from hedgerow.errors import whole
 from hedgerow.learners.compiled import CompiledLearner
-from hedgerow.learners.learner import MAX_ACTIONS
+from hedgerow.learners.learner import MAX_ACTIONS, Numbers, Options
 from hedgerow.learners.rule import SLOTS
 from hedgerow.learners.rules.fixed_share import fixed_share
-from hedgerow.learners.state import HEADER, LOSS, MEMORY, follow_rule, part
+from hedgerow.learners.state import HEADER, HUGE, LOSS, MEMORY, follow_rule, part
 from hedgerow.runtime.kernel import kernel
 
 
@@ -18,9 +18,9 @@ from hedgerow.runtime.kernel import kernel
 def track(state: np.ndarray, losses: np.ndarray) -> None:
     """Follow the rule. Row j after its memory is the least loss of a sequence with j switches."""
     follow_rule(state, losses)
-    switch = 1e300
+    switch = HUGE
     for row in range(MEMORY + SLOTS, (len(state) - HEADER) // len(losses)):
-        least, best = part(state, row), 1e300
+        least, best = part(state, row), HUGE
         for action in range(len(losses)):
             best = min(best, least[action])
             least[action] = min(least[action], switch) + losses[action]
@@ -36,7 +36,12 @@ class FixedShare(CompiledLearner):
     """
 
     def __init__(
-        self, n: int, horizon: int, switches: int = 1, rate: float | None = None, **options: Any
+        self,
+        n: int,
+        horizon: int,
+        switches: int = 1,
+        rate: float | None = None,
+        **options: Unpack[Options],
     ) -> None:
         super().__init__(n, **options)
         horizon = whole("horizon", horizon)
@@ -51,15 +56,10 @@ class FixedShare(CompiledLearner):
     def regret(self) -> float:
         return self.width * float(self.state[LOSS] - self.state[-self.n :].min())
 
-    @property
-    def static_regret(self) -> float:
-        """The regret against the best single action."""
-        return super().regret
-
-    def bound_at(self, rounds: Any) -> Any:
+    def bound_at(self, rounds: Numbers) -> Numbers:
         return self._cost(rounds) / self.rate + self.rate * rounds / 8
 
-    def _cost(self, rounds: Any) -> Any:
+    def _cost(self, rounds: Numbers) -> Numbers:
         """B: minus the logarithm of the weight that a sequence with k switches starts with."""
         switch = math.log(self.n / self.share) if self.share else 0.0
         stay = -math.log1p(-self.share) if self.share < 1 else math.log(self.n)

@@ -1,11 +1,12 @@
-"""Hedge, as a stand-alone learner."""
+"""Hedge as a stand-alone learner: its three tunings, and their bounds."""
 
 import math
-from typing import Any
+from typing import Unpack
 
 import numpy as np
 
 from hedgerow.learners.compiled import CompiledLearner
+from hedgerow.learners.learner import Numbers, Options
 from hedgerow.learners.rules.hedge import HEDGE, hedge
 
 
@@ -22,7 +23,11 @@ class Hedge(CompiledLearner):
     _scale_free = HEDGE
 
     def __init__(
-        self, n: int, horizon: int | None = None, rate: float | None = None, **options: Any
+        self,
+        n: int,
+        horizon: int | None = None,
+        rate: float | None = None,
+        **options: Unpack[Options],
     ) -> None:
         super().__init__(n, **options)
         anytime = math.sqrt(8 * math.log(self.n))
@@ -31,7 +36,7 @@ class Hedge(CompiledLearner):
         )
         self._follow(hedge(self.rate, self.anytime))
 
-    def bound_at(self, rounds: Any) -> Any:
+    def bound_at(self, rounds: Numbers) -> Numbers:
         entropy = math.log(self.n)
         if self.anytime or not entropy:
             return np.sqrt(2 * entropy * rounds) + math.sqrt(entropy / 8)

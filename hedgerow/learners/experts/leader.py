@@ -1,14 +1,15 @@
-"""Following the leader: plainly, with a regulariser, and on losses that are randomly dropped."""
+"""Learners that follow the leader: plainly, regularised, or on losses dropped at random."""
 
 import math
-from typing import Any
+from typing import Unpack
 
 import numpy as np
 
 from hedgerow.errors import proportion, unknown
 from hedgerow.learners.compiled import CompiledLearner
-from hedgerow.learners.rules.hedge import at_rate, hedge, observe
-from hedgerow.learners.rules.leader import project, share_the_lead
+from hedgerow.learners.learner import Numbers, Options
+from hedgerow.learners.rules.hedge import HEDGE, hedge
+from hedgerow.learners.rules.leader import FTRL_L2, regularised, share_the_lead
 from hedgerow.learners.state import MEMORY, PARAMETERS, STRATEGY, STREAM, TOTALS, part
 from hedgerow.runtime.kernel import kernel
 from hedgerow.runtime.random import uniform
@@ -24,7 +25,7 @@ class FollowTheLeader(CompiledLearner):
 
     needs_range = False
 
-    def __init__(self, n: int, **options: Any) -> None:
+    def __init__(self, n: int, **options: Unpack[Options]) -> None:
         super().__init__(n, **options)
         self._build(0, respond=follow)
 
@@ -42,7 +43,7 @@ class FollowTheRegularisedLeader(CompiledLearner):
         regulariser: str = "l2",
         horizon: int | None = None,
         rate: float | None = None,
-        **options: Any,
+        **options: Unpack[Options],
     ) -> None:
         super().__init__(n, **options)
         # The regulariser's range over the simplex, and a round's most cost for each unit of rate.
@@ -52,10 +53,10 @@ class FollowTheRegularisedLeader(CompiledLearner):
         self._depth, self._cost = constants[regulariser]
         best = math.sqrt(self._depth / self._cost) or 1.0
         self.rate, self.anytime = self._tune(horizon, rate, lambda T: best / math.sqrt(T), best)
-        euclidean = at_rate("ftrl-l2", observe, project, self.rate, self.anytime)
-        self._follow(euclidean if regulariser == "l2" else hedge(self.rate, self.anytime))
+        rule, self._scale_free = (regularised, FTRL_L2) if regulariser == "l2" else (hedge, HEDGE)
+        self._follow(rule(self.rate, self.anytime))
 
-    def bound_at(self, rounds: Any) -> Any:
+    def bound_at(self, rounds: Numbers) -> Numbers:
         if self.anytime:
             return (self._depth / self.rate + 2 * self._cost * self.rate) * np.sqrt(rounds)
         return self._depth / self.rate + self._cost * self.rate * rounds
@@ -81,7 +82,7 @@ class Dropout(CompiledLearner):
     always_bounded = False
 
     def __init__(
-        self, n: int, probability: float = 0.5, seed: int | None = None, **options: Any
+        self, n: int, probability: float = 0.5, seed: int | None = None, **options: Unpack[Options]
     ) -> None:
         super().__init__(n, **options)
         self.probability = proportion("probability", probability)

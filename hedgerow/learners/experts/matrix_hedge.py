@@ -1,12 +1,18 @@
 """Matrix multiplicative weights: Hedge over directions, with a density matrix for a strategy."""
 
 import math
-from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from hedgerow.errors import LossError, brief, positive, whole
 from hedgerow.learners.rules.hedge import softmax
+
+MAX_DIMENSION = 20_000
+# Keeps the first rate finite.
+LEAST_GAP = 1e-100
+# By how much of its size a loss may miss being symmetric, or in range.
+ROUNDING = 1e-9
 
 
 class MatrixHedge:
@@ -22,7 +28,7 @@ class MatrixHedge:
     """
 
     def __init__(self, d: int, horizon: int | None = None, rate: float | None = None) -> None:
-        self.d = whole("the dimension", d, 1, 20_000)
+        self.d = whole("the dimension", d, 1, MAX_DIMENSION)
         self._entropy = math.log(max(self.d, 2))
         self.horizon = None if horizon is None else whole("horizon", horizon)
         tuned = self.horizon and math.sqrt(self._entropy / self.horizon)
@@ -42,7 +48,7 @@ class MatrixHedge:
         rounds = max(self.rounds, self.horizon or 0)
         return self.rate * rounds + self._entropy / self.rate if self.rate else 2 * self._gaps
 
-    def update(self, losses: Any) -> None:
+    def update(self, losses: ArrayLike) -> None:
         """Take one round's loss matrix. A bad one raises, and changes nothing."""
         losses = self._checked(losses)
         loss, before = float(np.vdot(self.strategy, losses)), self._soft_minimum()
@@ -56,13 +62,13 @@ class MatrixHedge:
         self.strategy = (vectors * weights) @ vectors.T
 
     def _current_rate(self) -> float:
-        return self.rate or self._entropy / (self._gaps + 1e-100)
+        return self.rate or self._entropy / (self._gaps + LEAST_GAP)
 
     def _soft_minimum(self) -> float:
         rate, least = self._current_rate(), self._levels[0]
         return least - math.log(np.exp(rate * (least - self._levels)).sum()) / rate
 
-    def _checked(self, given: Any) -> np.ndarray:
+    def _checked(self, given: ArrayLike) -> np.ndarray:
         try:
             losses = np.asarray(given, np.float64)
         except (TypeError, ValueError):
@@ -73,9 +79,9 @@ class MatrixHedge:
             )
         if not np.isfinite(losses).all():
             raise LossError("the loss matrix holds NaN or infinity")
-        if abs(losses - losses.T).max() > 1e-9 * abs(losses).max():
+        if abs(losses - losses.T).max() > ROUNDING * abs(losses).max():
             raise LossError("the loss matrix must be symmetric")
-        if self.rate and (size := abs(np.linalg.eigvalsh(losses)).max()) > 1 + 1e-9:
+        if self.rate and (size := abs(np.linalg.eigvalsh(losses)).max()) > 1 + ROUNDING:
             raise LossError(
                 f"the loss matrix has an eigenvalue of size {size:.6g}, outside the range [-1, 1]"
             )

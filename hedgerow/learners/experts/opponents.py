@@ -1,11 +1,13 @@
 """Opponents for `hr.play` that do not learn: fixed, switching, and best-responding."""
 
-from typing import Any
+from typing import Unpack
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from hedgerow.errors import StrategyError, brief, whole
 from hedgerow.learners.compiled import CompiledLearner
+from hedgerow.learners.learner import Options
 from hedgerow.learners.rules.leader import share_the_lead
 from hedgerow.learners.state import MEMORY, PARAMETERS, ROUNDS, STRATEGY, part
 from hedgerow.runtime.kernel import kernel
@@ -24,7 +26,9 @@ class Switching(CompiledLearner):
 
     needs_range = False
 
-    def __init__(self, strategies: Any, every: int, **options: Any) -> None:
+    def __init__(
+        self, strategies: ArrayLike | list[ArrayLike], every: int, **options: Unpack[Options]
+    ) -> None:
         try:
             table = np.array(strategies, np.float64)
         except (TypeError, ValueError):
@@ -42,7 +46,7 @@ class Switching(CompiledLearner):
 class Fixed(Switching):
     """Plays one strategy throughout."""
 
-    def __init__(self, strategy: Any, **options: Any) -> None:
+    def __init__(self, strategy: ArrayLike, **options: Unpack[Options]) -> None:
         super().__init__([strategy], 1, **options)
 
 
@@ -57,6 +61,6 @@ class BestResponder(CompiledLearner):
     needs_range = False
     sees_ahead = True
 
-    def __init__(self, n: int, **options: Any) -> None:
+    def __init__(self, n: int, **options: Unpack[Options]) -> None:
         super().__init__(n, **options)
         self._build(0, respond=answer)

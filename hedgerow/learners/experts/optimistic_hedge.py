@@ -1,11 +1,13 @@
-"""Optimistic Hedge, as a stand-alone learner."""
+"""Optimistic Hedge as a stand-alone learner: its tunings, and its bound."""
 
 import math
-from typing import Any
+from typing import Unpack
 
 from hedgerow.learners.compiled import CompiledLearner
-from hedgerow.learners.rules.hedge import at_rate, decide
-from hedgerow.learners.rules.optimistic_hedge import observe
+from hedgerow.learners.learner import Numbers, Options
+from hedgerow.learners.rules.optimistic_hedge import OPTIMISTIC_HEDGE, optimistic_hedge
+
+SELF_PLAY_RATE = 0.5
 
 
 class OptimisticHedge(CompiledLearner):
@@ -15,14 +17,20 @@ class OptimisticHedge(CompiledLearner):
     `horizon`, the rate is tuned for the worst case instead.
     """
 
+    _scale_free = OPTIMISTIC_HEDGE
+
     def __init__(
-        self, n: int, horizon: int | None = None, rate: float | None = None, **options: Any
+        self,
+        n: int,
+        horizon: int | None = None,
+        rate: float | None = None,
+        **options: Unpack[Options],
     ) -> None:
         super().__init__(n, **options)
         self.rate, _ = self._tune(
-            horizon, rate, lambda T: math.sqrt(2 * math.log(self.n) / T) or 1.0, 0.5
+            horizon, rate, lambda T: math.sqrt(2 * math.log(self.n) / T) or 1.0, SELF_PLAY_RATE
         )
-        self._follow(at_rate("optimistic-hedge", observe, decide, self.rate, slots=2))
+        self._follow(optimistic_hedge(self.rate))
 
-    def bound_at(self, rounds: Any) -> Any:
+    def bound_at(self, rounds: Numbers) -> Numbers:
         return math.log(self.n) / self.rate + self.rate * rounds / 2

@@ -1,12 +1,14 @@
 """Weighted majority: side with the heavier half of the experts."""
 
 import math
-from typing import Any
+from typing import Unpack
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from hedgerow.errors import proportion
 from hedgerow.learners.compiled import CompiledLearner
+from hedgerow.learners.learner import Numbers, Options
 from hedgerow.learners.rules.hedge import hedge
 from hedgerow.learners.state import STRATEGY, TALLY, TOTALS, follow_rule, part
 from hedgerow.runtime.kernel import kernel
@@ -29,12 +31,14 @@ class WeightedMajority(CompiledLearner):
     (ln N + M ln(1/b)) / ln(2 / (1 + b)). Its `regret` is its mistakes less M.
     """
 
-    def __init__(self, n: int, penalty: float = 0.5, **options: Any) -> None:
+    votes = True
+
+    def __init__(self, n: int, penalty: float = 0.5, **options: Unpack[Options]) -> None:
         super().__init__(n, **options)
         self.penalty = proportion("penalty", penalty)
         self._follow(hedge(-math.log(self.penalty)), vote)
 
-    def predict(self, advice: Any) -> bool:
+    def predict(self, advice: ArrayLike) -> bool:
         """The majority's answer, given each expert's."""
         return bool(self.strategy @ (self._shaped(advice, 1) > 0) > 0.5)
 
@@ -55,9 +59,9 @@ class WeightedMajority(CompiledLearner):
 
     @property
     def regret_bound(self) -> float:
-        return self.width * self.bound_at(self.rounds)
+        return self.width * float(self.bound_at(self.rounds))
 
-    def bound_at(self, rounds: Any) -> Any:
+    def bound_at(self, rounds: Numbers) -> Numbers:
         return self.mistake_bound - self._fewest
 
     @property

@@ -1,23 +1,22 @@
 """AdaHedge: Hedge at the rate ln N / D, where D sums each round's mixability gap."""
 
 import math
-from typing import Any
 
-from hedgerow.learners.rule import Rule, Vector
-from hedgerow.learners.rules.hedge import largest, softmax
+from hedgerow.learners.rule import Entry, Rule, Step, Vector
+from hedgerow.learners.rules.hedge import HUGE_RATE, largest, softmax
 from hedgerow.runtime.kernel import kernel
 from hedgerow.runtime.lanes import exp, where
 
 
 @kernel(inline=True)
-def rate(memory: Vector, actions: int) -> Any:
+def rate(memory: Vector, actions: int) -> Entry:
     """Slot 1 starts with D. While that is zero the rate is huge, which follows the leader."""
     tuned = math.log(max(actions, 2)) / memory[actions]
-    return where(tuned < math.inf, tuned, 1e36)
+    return where(tuned < math.inf, tuned, HUGE_RATE)
 
 
 @kernel(inline=True, fast=True)
-def observe(memory: Vector, regret: Vector, strategy: Vector, step: Any) -> None:
+def observe(memory: Vector, regret: Vector, strategy: Vector, step: Step) -> None:
     """The gap is the rise in the soft maximum of the regrets, ln(sum(exp(rate * R))) / rate."""
     actions = len(regret)
     before, likeliest = largest(memory, actions), largest(strategy, actions)
@@ -31,7 +30,7 @@ def observe(memory: Vector, regret: Vector, strategy: Vector, step: Any) -> None
 
 
 @kernel(inline=True)
-def decide(memory: Vector, strategy: Vector, step: Any) -> None:
+def decide(memory: Vector, strategy: Vector, step: Step) -> None:
     softmax(memory, rate(memory, len(strategy)), strategy)
 
 

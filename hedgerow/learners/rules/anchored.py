@@ -11,11 +11,9 @@ falls far faster. With R the running regret, r this round's, x the strategy and 
 The constants were fitted on poker, dice, bidding and board games. No regret bound is claimed.
 """
 
-from typing import Any
-
 import numpy as np
 
-from hedgerow.learners.rule import Rule, Vector
+from hedgerow.learners.rule import Rule, Step, Vector
 from hedgerow.learners.rules.regret_matching import accumulate, discount, normalise
 from hedgerow.runtime.kernel import kernel
 from hedgerow.runtime.lanes import where
@@ -32,7 +30,7 @@ def schedule(parameters: np.ndarray, t: int) -> tuple[float, float, float]:
 
 
 @kernel(inline=True, fast=True)
-def observe(memory: Vector, regret: Vector, strategy: Vector, step: Any) -> None:
+def observe(memory: Vector, regret: Vector, strategy: Vector, step: Step) -> None:
     """Slot 0 is R, and slot 1 is A."""
     keep, share, pull = step
     actions = len(regret)
@@ -48,7 +46,7 @@ def observe(memory: Vector, regret: Vector, strategy: Vector, step: Any) -> None
 
 
 @kernel(inline=True, fast=True)
-def decide(memory: Vector, strategy: Vector, step: Any) -> None:
+def decide(memory: Vector, strategy: Vector, step: Step) -> None:
     total = 0.0
     for action in range(len(strategy)):
         strategy[action] = weight = max(memory[action], 0.0)

@@ -1,10 +1,8 @@
 """Fixed share: after each step of Hedge, share a fraction of the weight out evenly."""
 
-from typing import Any
-
 import numpy as np
 
-from hedgerow.learners.rule import Rule, Vector
+from hedgerow.learners.rule import Rule, Step, Vector
 from hedgerow.learners.rules.hedge import hedge, largest
 from hedgerow.runtime.kernel import kernel
 from hedgerow.runtime.lanes import exp, where
@@ -17,7 +15,7 @@ def schedule(parameters: np.ndarray, t: int) -> tuple[float, float]:
 
 
 @kernel(inline=True, fast=True)
-def observe(memory: Vector, regret: Vector, strategy: Vector, step: Any) -> None:
+def observe(memory: Vector, regret: Vector, strategy: Vector, step: Step) -> None:
     """Slot 0 is the weights themselves. The share keeps every one of them from underflow."""
     rate, share = step
     best, total = largest(regret, len(regret)), 0.0
@@ -30,7 +28,7 @@ def observe(memory: Vector, regret: Vector, strategy: Vector, step: Any) -> None
 
 
 @kernel(inline=True, fast=True)
-def decide(memory: Vector, strategy: Vector, step: Any) -> None:
+def decide(memory: Vector, strategy: Vector, step: Step) -> None:
     at_first = where(memory[0] > 0.0, 0.0, 1.0 / len(strategy))
     for action in range(len(strategy)):
         strategy[action] = memory[action] + at_first

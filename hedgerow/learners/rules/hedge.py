@@ -1,17 +1,22 @@
-"""Hedge: play each action in proportion to exp(rate * its regret)."""
+"""Hedge: play each action in proportion to exp(rate * its regret).
+
+`hedge` is the rule at a given rate. `HEDGE` sets its own from the size of the regrets that it sees.
+"""
 
 import math
-from typing import Any
 
 import numpy as np
 
-from hedgerow.learners.rule import Part, Rule, Vector
+from hedgerow.learners.rule import Entry, Part, Rule, Step, Vector
 from hedgerow.runtime.kernel import kernel
 from hedgerow.runtime.lanes import exp, larger
 
+# The rate before any regret is seen. It follows the leader, and float32 holds it.
+HUGE_RATE = 1e36
+
 
 @kernel(inline=True, fast=True)
-def largest(values: Vector, count: int) -> Any:
+def largest(values: Vector, count: int) -> Entry:
     """The largest of the first `count` values."""
     best = values[0]
     for index in range(count):
@@ -20,7 +25,7 @@ def largest(values: Vector, count: int) -> Any:
 
 
 @kernel(inline=True, fast=True)
-def softmax(scores: Vector, rate: Any, strategy: Vector) -> None:
+def softmax(scores: Vector, rate: Entry, strategy: Vector) -> None:
     """strategy = exp(rate * scores), normalised. Subtracting the best score avoids overflow."""
     actions = len(strategy)
     best, total = largest(scores, actions), 0.0
@@ -34,7 +39,7 @@ def softmax(scores: Vector, rate: Any, strategy: Vector) -> None:
 
 
 @kernel(inline=True, fast=True)
-def observe(memory: Vector, regret: Vector, strategy: Vector, step: Any) -> None:
+def observe(memory: Vector, regret: Vector, strategy: Vector, step: Step) -> None:
     """Slot 0 is the running regret."""
     for action in range(len(regret)):
         memory[action] += regret[action]
@@ -65,25 +70,36 @@ def hedge(rate: float, falling: bool = False) -> Rule:
 
 
 @kernel(inline=True, fast=True)
-def observe_spread(memory: Vector, regret: Vector, strategy: Vector, step: Any) -> None:
-    """Slot 1 starts with S, the sum over rounds of (best regret - worst regret) ** 2."""
-    observe(memory, regret, strategy, step)
-    best = worst = regret[0]
-    for action in range(len(regret)):
-        best, worst = max(best, regret[action]), min(worst, regret[action])
-    memory[len(regret)] += (best - worst) * (best - worst)
+def squared_spread(values: Vector, start: int, count: int) -> Entry:
+    """(largest - least) ** 2, of `count` values from `start` on."""
+    best = worst = values[start]
+    for index in range(start, start + count):
+        best, worst = max(best, values[index]), min(worst, values[index])
+    return (best - worst) * (best - worst)
 
 
 @kernel(inline=True)
-def decide_by_spread(memory: Vector, strategy: Vector, step: Any) -> None:
-    """The anytime rate sqrt(8 ln N / t), with S in place of t.
+def scale_free(first_rate: float, squares: Entry) -> Entry:
+    """The rate `first_rate / sqrt(t)`, with a sum of squared spreads in place of t.
 
     They agree when every round's losses span 0 to 1. Deep in a tree the spread is scaled by the
     chance of getting there, and a rate that ignored that would hardly learn.
     """
+    return first_rate / (math.sqrt(squares) + 1 / HUGE_RATE)
+
+
+@kernel(inline=True, fast=True)
+def observe_spread(memory: Vector, regret: Vector, strategy: Vector, step: Step) -> None:
+    """Slot 1 starts with S, the sum over rounds of (best regret - worst regret) ** 2."""
+    observe(memory, regret, strategy, step)
+    memory[len(regret)] += squared_spread(regret, 0, len(regret))
+
+
+@kernel(inline=True)
+def decide_by_spread(memory: Vector, strategy: Vector, step: Step) -> None:
+    """The rate is sqrt(8 ln N / S)."""
     actions = len(strategy)
-    rate = math.sqrt(8 * math.log(actions)) / (math.sqrt(memory[actions]) + 1e-36)
-    softmax(memory, rate, strategy)
+    softmax(memory, scale_free(math.sqrt(8 * math.log(actions)), memory[actions]), strategy)
 
 
 HEDGE = Rule("hedge", observe_spread, decide_by_spread, slots=2)

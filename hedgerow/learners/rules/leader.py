@@ -1,9 +1,14 @@
-"""Following the leader: plainly, with a regulariser, and on losses that are randomly dropped."""
+"""Following the leader: evenly among ties, or with a Euclidean regulariser.
+
+`regularised` is the second at a given rate. `FTRL_L2` sets its own from the size of the regrets.
+"""
+
+import math
 
 import numpy as np
 
-from hedgerow.learners.rule import Vector
-from hedgerow.learners.rules.hedge import largest
+from hedgerow.learners.rule import Entry, Rule, Step, Vector
+from hedgerow.learners.rules.hedge import at_rate, largest, observe, observe_spread, scale_free
 from hedgerow.runtime.kernel import kernel
 from hedgerow.runtime.lanes import anywhere, where
 
@@ -21,7 +26,7 @@ def share_the_lead(totals: np.ndarray, strategy: np.ndarray) -> None:
 
 
 @kernel(inline=True, fast=True)
-def project(memory: Vector, strategy: Vector, rate: float) -> None:
+def project(memory: Vector, strategy: Vector, rate: Entry) -> None:
     """The nearest distribution to rate * regret: raise a floor until what is above it sums to 1."""
     best = largest(memory, len(strategy))
     for action in range(len(strategy)):
@@ -38,3 +43,18 @@ def project(memory: Vector, strategy: Vector, rate: float) -> None:
         floor = max(floor, raised)
     for action in range(len(strategy)):
         strategy[action] = max(strategy[action] - floor, 0.0)
+
+
+def regularised(rate: float, falling: bool = False) -> Rule:
+    """The rule at a constant rate, or if `falling` at `rate / sqrt(t)` in round t."""
+    return at_rate("ftrl-l2", observe, project, rate, falling)
+
+
+@kernel(inline=True)
+def project_by_spread(memory: Vector, strategy: Vector, step: Step) -> None:
+    """The rate is 2 sqrt((N - 1) / S) / N, where S sums the squared spreads of the regrets."""
+    actions = len(strategy)
+    project(memory, strategy, scale_free(2 * math.sqrt(actions - 1) / actions, memory[actions]))
+
+
+FTRL_L2 = Rule("ftrl-l2", observe_spread, project_by_spread, slots=2)

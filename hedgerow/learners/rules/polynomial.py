@@ -3,15 +3,13 @@
 B is the largest squared regret so far. Every term scales alike, so the losses' units do not matter.
 """
 
-from typing import Any
-
-from hedgerow.learners.rule import Rule, Vector
+from hedgerow.learners.rule import Rule, Step, Vector
 from hedgerow.runtime.kernel import kernel
 from hedgerow.runtime.lanes import where
 
 
 @kernel(inline=True)
-def observe(memory: Vector, regret: Vector, strategy: Vector, step: Any) -> None:
+def observe(memory: Vector, regret: Vector, strategy: Vector, step: Step) -> None:
     """Slot 0 is the regret, slot 1 the sum of its squares, and slot 2 starts with B."""
     actions = len(regret)
     for action in range(actions):
@@ -22,7 +20,7 @@ def observe(memory: Vector, regret: Vector, strategy: Vector, step: Any) -> None
 
 
 @kernel(inline=True)
-def decide(memory: Vector, strategy: Vector, step: Any) -> None:
+def decide(memory: Vector, strategy: Vector, step: Step) -> None:
     actions, total = len(strategy), 0.0
     for action in range(actions):
         squares = memory[actions + action] + memory[2 * actions]

@@ -8,17 +8,20 @@ and plays the positive part of R * keep_positive + prediction * r.
 """
 
 import math
-from typing import Any
+from numbers import Real
 
 import numpy as np
 
-from hedgerow.learners.rule import Rule, Vector
+from hedgerow.errors import HedgerowError, brief
+from hedgerow.learners.rule import Entry, Rule, Step, Vector
 from hedgerow.runtime.kernel import kernel
 from hedgerow.runtime.lanes import where
 
 # Regrets below this count as none. Repeated halving would otherwise reach subnormal floats,
 # which are slow and whose reciprocals overflow.
 TINY = 1e-30
+# A weight far past any use, whose products still fit float32.
+MAX_PREDICTION = 1e6
 
 
 @kernel(inline=True)
@@ -27,7 +30,7 @@ def discount(t: int, exponent: float) -> float:
     if math.isinf(exponent):
         return 1.0 if exponent > 0 else 0.0
     power = float(t) ** exponent
-    return power / (power + 1.0)
+    return power / (power + 1.0) if power < math.inf else 1.0
 
 
 @kernel
@@ -46,7 +49,7 @@ def accumulate(memory: Vector, regret: Vector, keep_positive: float, keep_negati
 
 
 @kernel(inline=True, fast=True)
-def normalise(weights: Vector, total: Any) -> None:
+def normalise(weights: Vector, total: Entry) -> None:
     """Make weights that sum to `total` sum to 1, evenly if there are none."""
     scale = where(total > TINY, 1.0 / total, 0.0)
     uniform = where(total > TINY, 0.0, 1.0 / len(weights))
@@ -55,7 +58,7 @@ def normalise(weights: Vector, total: Any) -> None:
 
 
 @kernel(inline=True, fast=True)
-def observe(memory: Vector, regret: Vector, strategy: Vector, step: Any) -> None:
+def observe(memory: Vector, regret: Vector, strategy: Vector, step: Step) -> None:
     """Slot 1, where there is one, is the last regret: the prediction of the next."""
     keep_positive, keep_negative, _ = step
     actions = len(regret)
@@ -66,7 +69,7 @@ def observe(memory: Vector, regret: Vector, strategy: Vector, step: Any) -> None
 
 
 @kernel(inline=True, fast=True)
-def decide(memory: Vector, strategy: Vector, step: Any) -> None:
+def decide(memory: Vector, strategy: Vector, step: Step) -> None:
     keep_positive, _, prediction = step
     actions, total = len(strategy), 0.0
     for action in range(actions):
@@ -79,7 +82,7 @@ def decide(memory: Vector, strategy: Vector, step: Any) -> None:
 
 
 def discounted(
-    name: str = "regret-matching",
+    name: str | None = None,
     *,
     positive: float = math.inf,
     negative: float = math.inf,
@@ -89,14 +92,23 @@ def discounted(
     """A member of the family.
 
     Args:
+        name: Reported as the solution's method. By default it spells out the settings.
         positive, negative: Exponents a of the discounts t^a / (t^a + 1) on positive and negative
             regret. `negative=-math.inf` clips regret at zero.
         prediction: The weight of the last regret as a guess at the next.
         averaging: Round t has weight t ** averaging in the average strategy.
     """
-    parameters = (float(positive), float(negative), float(prediction))
+    settings = {"positive": positive, "negative": negative, "prediction": prediction}
+    for setting, value in settings.items():
+        if not isinstance(value, Real) or math.isnan(value):
+            raise HedgerowError(f"{setting} must be a number, not {brief(value)}")
+    if not 0 <= prediction <= MAX_PREDICTION:
+        raise HedgerowError(f"prediction must be from 0 to {MAX_PREDICTION:,.0f}, not {prediction}")
+    if name is None:
+        spelt = ", ".join(f"{setting}={value}" for setting, value in settings.items())
+        name = f"discounted({spelt}, averaging={averaging})"
     slots = 2 if prediction else 1
-    return Rule(name, observe, decide, schedule, parameters, slots, float(averaging))
+    return Rule(name, observe, decide, schedule, tuple(settings.values()), slots, averaging)
 
 
 CLIP = -math.inf
