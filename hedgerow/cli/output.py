@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, cast
 
 from hedgerow.errors import FileError, HedgerowError
 from hedgerow.files.disk import check_writable, is_stream, same_file
-from hedgerow.runtime.kernel import compile_listeners
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
@@ -20,7 +19,7 @@ if TYPE_CHECKING:
 BAD_INPUT, STOPPED_SHORT, INTERRUPTED = 2, 3, 130
 BAR_WIDTH, NEARLY_DONE = 16, 0.99
 
-# The errors that the command went on after. Any makes its exit status `BAD_INPUT`.
+# The errors that the command went on after. Each makes its exit status `BAD_INPUT`.
 survived: list[str] = []
 
 
@@ -77,6 +76,7 @@ def check_ending(path: str | None, *endings: str) -> None:
 @contextmanager
 def announcing_compilation() -> Iterator[None]:
     """Say once that the wait is for the compiler."""
+    from hedgerow.runtime.kernel import compile_listeners
 
     def announce() -> None:
         compile_listeners.clear()

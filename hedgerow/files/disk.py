@@ -103,7 +103,7 @@ def check_writable(path: FilePath, kind: Kind | None = None) -> None:
     """Refuse, before any long work, a path that cannot be written or holds another `kind`."""
     with naming(path):
         file, folder = located(path), _target(path).parent
-        if file.is_dir():
+        if file.is_dir() or os.fspath(path).endswith(("/", os.sep)):
             raise FileError("this is a folder")
         if file.exists() and not os.access(file, os.W_OK):
             raise FileError("this file is read-only")

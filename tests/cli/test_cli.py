@@ -142,3 +142,8 @@ def test_the_library_measures_a_lone_strategy_too(player, guarantee, gain):
     found = hr.equilibria.exploitability_of([[2, -1], [-1, 1]], [1, 0], player)
     assert (found.player, found.response.value) == (player, guarantee)
     assert (found.value, float(found), *found.bounds) == pytest.approx((0.2, gain, gain, gain))
+
+
+def test_help_loads_no_numpy():
+    program = "import sys, hedgerow.cli; sys.exit('numpy' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", program]).returncode == 0

@@ -39,13 +39,15 @@ def contents(folder):
         ("solve a.csv --out soft.csv", "already uses"),
         ("solve a.csv --out hard.csv", "already uses"),
         ("solve a.csv --out=", "empty"),
+        ("solve a.csv --out new/", "a folder"),
+        ("batch rps --out=", "empty"),
         *((f"solve a.csv --out new.{end}", "not be a") for end in ("toml", "TXT", "npy", "pdf")),
         ("minimax a.csv --out b.csv", "it is kept"),
         ("minimax a.csv --out new.xlsx", "not be a"),
         ("minimax a.csv --report notes", "it is kept"),
         ("report saved --out b.csv", "not be a"),
         ("report saved --out mine.html", "it is kept"),
-        ("batch rps --out .", "it is kept"),
+        ("batch rps --out ~/mine", "it is kept"),
         ("batch rps --out notes", "a folder"),
         ("solve rps --method cfr --method lp", "--method is given 2 times"),
         ("solve rps --gap=1 --gap 2", "--gap is given"),
@@ -57,8 +59,10 @@ def contents(folder):
     ],
 )
 def test_refusals_come_before_any_work(command, file, tmp_path, monkeypatch, arguments, complaint):
-    for name in ("a.csv", "b.csv", "results.csv", "notes", "mine.html"):
+    for name in ("a.csv", "b.csv", "notes", "mine.html"):
         file(name, GAME)
+    (tmp_path / "mine").mkdir()
+    file("mine/results.csv", GAME)
     os.symlink("a.csv", "soft.csv")
     os.link("a.csv", "hard.csv")
     hr.solve("rps").save("saved")

@@ -100,6 +100,8 @@ def solve_each(
 
 
 def _made(out: FilePath) -> Path:
+    if out == "":
+        raise FileError("the name of the batch's folder is empty")
     with naming(out):
         folder = located(out)
         if folder.is_file():
