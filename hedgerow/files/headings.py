@@ -1,116 +1,103 @@
-"""Which cells of a table are titles and labels, and which are payoffs."""
+"""Which cells of a table are labels, and which are its numbers."""
 
-import re
-from collections.abc import Iterator
+from collections.abc import Callable
 from typing import NamedTuple
 
 from hedgerow.errors import FileError
-from hedgerow.files.cells import MISSING, SUMMARIES, Grid
-from hedgerow.files.numerals import looks_numeric
+from hedgerow.files.cells import Grid
+from hedgerow.files.doubts import only, option
+from hedgerow.files.names import alike, could_be_names, is_name
+from hedgerow.files.numerals import holds_number, looks_numeric
 
-NOT_LABELS = MISSING | {"inf", "-inf", "?"}
-MARGINS = SUMMARIES | {"row min", "column max"}
-# In a workbook, a formula that was never calculated.
-UNCALCULATED = re.compile(r"=[A-Z]*[\d(]")
+# How many cells a message shows of a row or column.
+SHOWN = 3
 
 
-class Layout(NamedTuple):
-    """The payoffs are `width` columns that start at row `top` and column `left` of the grid.
+class Body(NamedTuple):
+    """A rectangle of cells that should be numbers.
 
-    `rows` and `columns` are the labels, or None where the table has none.
+    Attributes:
+        rows, columns: The labels, or None where the table has none.
+        place: Where a row and column of `cells` is in the file, in words.
     """
 
-    top: int
-    left: int
-    width: int
+    cells: list[list[str]]
     rows: list[str] | None
     columns: list[str] | None
+    place: Callable[[int, int], str]
 
 
-def find_layout(grid: Grid, header: bool | None, labels: bool | None) -> Layout:
-    """`header` and `labels` say whether the first row and column are names. None is to guess."""
-    top, filled = 0, sum(map(bool, grid.rows[-1]))
-    while top < len(grid.rows) - 1 and _is_title(grid.rows[top], filled, grid.delimiter):
-        top += 1
-    if header is None:
-        header = _is_header(grid.rows[top], grid.rows[top + 1 :], not grid.delimiter)
-    columns = grid.rows[top] if header else None
-    top += bool(header)
-    body = grid.rows[top:]
-    if not body:
+def find_body(grid: Grid, header: bool | None, labels: bool | None) -> Body:
+    """`header` and `labels` say whether the first row and column are names, if that is known."""
+    top = int(_has_header(grid, labels) if header is None else header)
+    if top == len(grid.rows):
         raise FileError("the table has no payoffs under its header")
-
-    left = bool(_has_labels(columns, body) if labels is None else labels)
-    rows, width = [row[0] for row in body] if left else None, max(map(len, body)) - left
-    if columns is not None:
-        # A header may have a corner above the rows' labels, or leave it out.
-        columns = columns[left:] if len(columns) > width else columns
-        if len(columns) < width:
-            raise FileError(f"line {grid.lines[top - 1]} names {len(columns)} columns of {width}")
-        width = len(columns)
+    left = int(_has_labels(grid, top) if labels is None else labels)
+    rows, cells = grid.column(0, top), [row[left:] for row in grid.rows[top:]]
+    columns = grid.rows[0][left and not _lacks_corner(grid) :]
+    squeezed = grid.delimiter == " " and all(len(row) == len(rows) - 1 for row in cells)
+    if top and left and squeezed and grid.rows[0][-len(rows) :] == rows:
+        # Spaces cannot show an empty diagonal.
+        columns, cells = rows, [[*row[:at], "", *row[at:]] for at, row in enumerate(cells)]
+    width = max(len(columns) * top, *map(len, cells))
     if not width:
         raise FileError("the table has no numbers")
-    for names in (columns or [], rows or []):
-        if len(names) > 1 and names[-1].lower().rstrip(":") in MARGINS:
-            raise FileError(f"{names[-1]!r} looks like a total, not an action: remove or rename it")
-    return Layout(top, int(left), width, rows, columns)
+    for row in (columns, *cells):
+        row.extend([""] * (width - len(row)))
+
+    def place(row: int, column: int) -> str:
+        return grid.place(top + row, left + column)
+
+    return Body(cells, rows if left else None, columns if top else None, place)
 
 
-def doubts(grid: Grid, layout: Layout, header: bool | None, labels: bool | None) -> Iterator[str]:
-    """Say how anything doubtful was read, unless an option settled it."""
-    top, left, _, _, columns = layout
-    first, side = grid.rows[top][left:], [row[0] for row in grid.rows[top:]]
-    # A square game with numbers for labels has one row or one column too many.
-    extra_rows = len(side) - len(first)
-    if header is None and columns is None:
-        if _counts_up(first, 2 if extra_rows == 1 else 3):
-            yield "read the first row as payoffs: if it is names, set the option header"
-        if left and top and grid.lines[top] == grid.lines[top - 1] + 1:
-            yield f"took line {grid.lines[top - 1]} for a title, since it has no payoffs"
-    if labels is None and not left:
-        cornered = extra_rows == -1 and columns and len(columns) > 2
-        if cornered or _counts_up(side, 2 if extra_rows == -1 else 3):
-            yield "read the first column as payoffs: if it is names, set the option labels"
-    if grid.trailing and columns is None and extra_rows >= 0 and top == 0:
-        yield "left out the last column, which is empty"
-
-
-def _is_title(row: list[str], width: int, delimiter: str) -> bool:
-    """A row of words that is narrower than a header would be, or that spaces have cut up."""
-    first, *rest = (cell for cell in row if cell)
-    labelled_payoffs = rest and all(map(looks_numeric, rest)) and not first.endswith(":")
-    if looks_numeric(first) or labelled_payoffs:
-        return False
-    count = 1 + len(rest)
-    alone = count == 1 < width and bool(row[0])
-    return alone or count < width - 1 or (delimiter == " " and count > width)
-
-
-def _is_header(row: list[str], below: list[list[str]], in_workbook: bool) -> bool:
-    corner, cells = row[0], row[1:] or row
-    words = [_is_word(cell) and not (in_workbook and UNCALCULATED.match(cell)) for cell in cells]
-    if all(words) and not looks_numeric(corner):
-        return True
-    # A header of numbers shows itself by its corner: an empty one, or none at all.
-    side = [cells[0] for cells in below]
-    labelled = bool(side) and not any(map(looks_numeric, side))
+def _has_header(grid: Grid, labels: bool | None) -> bool:
+    (corner, *rest), side = grid.rows[0], grid.column(0, 1)
+    if not any(map(holds_number, [corner, *rest])):
+        return any(map(is_name, rest or [corner]))
+    named = bool(side) and (labels or 2 * sum(map(is_name, side)) > len(side))
+    if holds_number(corner):
+        # pandas prints its numbered columns so. Between commas, it is a row with a cell missing.
+        printed = grid.delimiter == " " and len(side) > 1 and could_be_names(side)
+        return _lacks_corner(grid) and (named or (printed and could_be_names(grid.rows[0])))
     if not corner:
-        return labelled or any(words) or (_counts_up(row[1:]) and _counts_up(side))
-    return labelled and looks_numeric(corner) and len(row) == len(below[0]) - 1
-
-
-def _has_labels(header: list[str] | None, body: list[list[str]]) -> bool:
-    if header is not None and (not header[0] or len(header) == len(body[0]) - 1):
+        numbers = [cell for cell in side if holds_number(cell)] or [""]
+        counted = len(rest + side) > 2 and could_be_names(rest) and could_be_names(numbers)
+        return named or counted or any(map(is_name, rest)) or _same(rest, side)
+    if _same(rest, side):
         return True
-    words = [_is_word(row[0]) for row in body]
-    return all(words) or (header is not None and 2 * sum(words) > len(words))
+    return _numbers_are_names("header", f"line {grid.lines[0]}", corner, rest, side)
 
 
-def _is_word(cell: str) -> bool:
-    return not looks_numeric(cell) and cell.lower() not in NOT_LABELS
+def _has_labels(grid: Grid, top: int) -> bool:
+    (corner, *rest), side = grid.rows[0], grid.column(0, top)
+    names = sum(map(is_name, side))
+    if not top:
+        return names == len(side)
+    if not corner or _lacks_corner(grid) or 2 * names > len(side) or _same(rest, side):
+        return True
+    return _numbers_are_names("labels", "the first column", corner, side, rest)
 
 
-def _counts_up(cells: list[str], least: int = 2) -> bool:
-    """Whether the cells read 0, 1, 2 and on, or 1, 2, 3 and on."""
-    runs = [[str(start + at) for at in range(len(cells))] for start in (0, 1)]
-    return len(cells) >= least and cells in runs
+def _numbers_are_names(
+    name: str, where: str, corner: str, line: list[str], across: list[str]
+) -> bool:
+    """Whether a `line` of numbers is labels. If not, the `corner` is one of those `across`."""
+    readings = {f"{option(name, False)} for payoffs": False}
+    numbers = [cell for cell in line if looks_numeric(cell)]
+    # No one means a game in which a player has one action.
+    fits = min(len(numbers), len(across)) > 1 and len(set(line)) == len(line)
+    if fits and not alike([corner, *across]) and (could_be_names(numbers) or alike(across)):
+        readings = {f"{option(name, True)} for names": True} | readings
+    shown = ", ".join(line[:SHOWN]) + ", ..." * (len(line) > SHOWN)
+    return only(f"{where} ({' '.join(shown.split())}) could be names or payoffs", readings)
+
+
+def _lacks_corner(grid: Grid) -> bool:
+    """Whether the first row starts over the second column, as R writes a header."""
+    first, below = grid.rows[0], grid.rows[1:]
+    return bool(first[0] and below) and len(first) == len(below[0]) - 1
+
+
+def _same(columns: list[str], rows: list[str]) -> bool:
+    return len(set(rows)) == len(rows) > 1 and columns == rows

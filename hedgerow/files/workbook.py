@@ -1,23 +1,27 @@
 """The cells of an Excel workbook, as text."""
 
-import warnings
+import math
 import zipfile
 from collections.abc import Iterator
-from typing import IO, Any
+from itertools import islice
+from typing import IO
 
 import openpyxl
+from openpyxl.worksheet._read_only import ReadOnlyWorksheet
 
-from hedgerow.errors import FileError, ReadingWarning, TooLargeError, unknown
+from hedgerow.errors import FileError, TooLargeError, unknown
 from hedgerow.files.delimited import Numbered
-from hedgerow.files.numerals import looks_numeric
+from hedgerow.files.disk import FilePath
+from hedgerow.files.doubts import only, option
+from hedgerow.files.numerals import Stored, holds_number
 
 MAX_BYTES = 1_000_000_000
 
 Sheet = list[list[str]]
 
 
-def read_sheet(path: Any, wanted: str | None) -> Numbered:
-    """The rows of the sheet wanted, or else of the first that shows and holds a number."""
+def read_sheet(path: FilePath, wanted: str | None) -> Numbered:
+    """The rows of the sheet wanted, or else of the one that shows and holds numbers."""
     with open(path, "rb") as stream:
         try:
             names, sheets = _read(stream, wanted)
@@ -27,11 +31,15 @@ def read_sheet(path: Any, wanted: str | None) -> Numbered:
             raise FileError(f"this is not a workbook that can be read: {error}") from None
     if wanted is not None and not sheets:
         raise unknown("sheet", wanted, names)
-    tables = [name for name, rows in sheets.items() if any(map(looks_numeric, _cells(rows)))]
-    if len(tables) > 1:
-        note = f"read the sheet {tables[0]!r}, the first of {len(tables)}"
-        warnings.warn(f"{path}: {note}: choose with the option sheet", ReadingWarning, stacklevel=2)
-    return list(enumerate(sheets[tables[0]], 1)) if tables else []
+    # A lone number, such as a version on a cover sheet, is no rival to a table.
+    counts = {
+        name: len([*islice(filter(holds_number, _cells(rows)), 2)]) for name, rows in sheets.items()
+    }
+    most = max(counts.values(), default=0)
+    if not most:
+        raise FileError("the table has no numbers")
+    tables = {option("sheet", name): sheets[name] for name in sheets if counts[name] == most}
+    return list(enumerate(only(f"{len(tables)} sheets hold numbers", tables), 1))
 
 
 def _read(stream: IO[bytes], wanted: str | None) -> tuple[list[str], dict[str, Sheet]]:
@@ -55,12 +63,14 @@ def _calculated(stream: IO[bytes], name: str, written: Sheet) -> Sheet:
     return results if any(result for cell, result in pairs if cell[:1] == "=") else written
 
 
-def _rows(page: Any) -> Sheet:
+def _rows(page: ReadOnlyWorksheet) -> Sheet:
     page.reset_dimensions()  # Some writers state a size that cuts the data short.
-    return [[_text(cell) for cell in row] for row in page.values]
+    return [list(map(_text, row)) for row in page.values]
 
 
-def _text(cell: Any) -> str:
+def _text(cell: object) -> str:
+    if type(cell) is int or (type(cell) is float and math.isfinite(cell)):
+        return Stored(cell)
     return "" if cell is None else str(getattr(cell, "text", cell)).strip()
 
 

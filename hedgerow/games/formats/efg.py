@@ -2,16 +2,20 @@
 
 from collections import Counter
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from hedgerow.errors import GameError
-from hedgerow.files.disk import read_text
-from hedgerow.games.formats.tokens import Tokens, gambit_labels
+from hedgerow.files.disk import FilePath, Kind, read_text, write_text
+from hedgerow.games.formats.tokens import Number, Payoffs, Tokens, gambit_labels
+from hedgerow.games.formats.writing import begins
 from hedgerow.games.rules.flatten import flatten
 from hedgerow.games.rules.histories import CHANCE, LEAF
 from hedgerow.games.rules.turns import Chance, Decision, Payoff, Rules, Turn
+from hedgerow.games.sequence.matrix import MatrixGame
 from hedgerow.games.sequence.tree import TreeGame
 from hedgerow.labels import distinct
+
+EFG = Kind("a Gambit tree", begins(rb"\W*EFG\s"))
 
 # An information set's owner, and its number in the file.
 Key = tuple[int, int]
@@ -23,7 +27,7 @@ class Infoset(NamedTuple):
     label: str
     written: list[str]
     moves: dict[str, int]
-    odds: list[Any]
+    odds: list[Number]
 
 
 class Node(NamedTuple):
@@ -32,7 +36,7 @@ class Node(NamedTuple):
     token: int
     key: Key | None
     children: list[int]
-    payoffs: tuple[Any, Any]
+    payoffs: Payoffs
 
 
 class EfgRules(Rules):
@@ -47,7 +51,7 @@ class EfgRules(Rules):
     def __init__(self, tokens: Tokens, name: str) -> None:
         self.tokens, self.name, self.last = tokens, name, 0
         self.infosets: dict[Key, Infoset] = {}
-        self.outcomes: dict[int, tuple[Any, Any]] = {0: (0, 0)}
+        self.outcomes: dict[int, Payoffs] = {0: (0, 0)}
         self.nodes: list[Node] = []
         tokens.header("EFG", "2")
         tokens.maybe_string()
@@ -67,7 +71,8 @@ class EfgRules(Rules):
         return Chance(dict(zip(self.infosets[key].moves, self.infosets[key].odds, strict=True)))
 
     def after(self, state: int, move: str) -> int:
-        node: Any = self.nodes[state]
+        node = self.nodes[state]
+        assert node.key is not None, "a leaf has no moves"
         return node.children[self.infosets[node.key].moves[move]]
 
     def _decisions(self, player: int) -> dict[Key, Decision]:
@@ -119,7 +124,7 @@ class EfgRules(Rules):
             raise tokens.error(f"{which} has two different action lists", back=1)
         return key
 
-    def _read_outcome(self) -> tuple[Any, Any]:
+    def _read_outcome(self) -> Payoffs:
         tokens = self.tokens
         number = tokens.count("an outcome's number")
         tokens.maybe_string()
@@ -132,7 +137,7 @@ class EfgRules(Rules):
         return self.outcomes[number]
 
 
-def read_efg(path: Any, max_nodes: int | None = None) -> TreeGame:
+def read_efg(path: FilePath, max_nodes: int | None = None) -> TreeGame:
     """The game in a `.efg` file."""
     rules = EfgRules(Tokens(read_text(path)), Path(path).name)
     try:
@@ -142,13 +147,14 @@ def read_efg(path: Any, max_nodes: int | None = None) -> TreeGame:
     return TreeGame(histories, rules.name)
 
 
-def efg_text(game: TreeGame) -> str:
-    """A tree as a `.efg` file, in exact fractions."""
+def write_efg(game: TreeGame | MatrixGame, path: FilePath) -> None:
+    """Write a game as a tree, in exact fractions."""
+    game = game.to_tree() if isinstance(game, MatrixGame) else game
     tree = game.histories
     payoff, probability = tree.exact()
     names = [gambit_labels(space.names) for space in game.spaces]
     lists = {actions: gambit_labels(actions) for actions in set().union(*tree.actions)}
-    outcomes: dict[Any, str] = {}
+    outcomes: dict[Number, str] = {}
     lines = [f'EFG 2 R {gambit_labels([game.name])[0]} {{ "Player 0" "Player 1" }}', '""', ""]
     nodes = zip(tree.owner.tolist(), tree.infoset.tolist(), strict=True)
     for node, (owner, infoset) in enumerate(nodes):
@@ -166,4 +172,4 @@ def efg_text(game: TreeGame) -> str:
         else:
             moves = " ".join(lists[tree.actions[owner][infoset]])
             lines.append(f'p "" {owner + 1} {infoset + 1} {names[owner][infoset]} {{ {moves} }} 0')
-    return "\n".join(lines) + "\n"
+    write_text(path, "\n".join(lines) + "\n", EFG)

@@ -1,75 +1,78 @@
 """Which reader or writer a file's ending calls for."""
 
 import os
+from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Any
-
-import numpy as np
+from typing import NamedTuple
 
 from hedgerow.errors import FileError, unknown
-from hedgerow.files.disk import naming, replacing, write_text
-from hedgerow.games.formats.efg import efg_text, read_efg
-from hedgerow.games.formats.nfg import nfg_text, read_nfg
+from hedgerow.files.disk import FilePath, naming
+from hedgerow.files.readings import Options
+from hedgerow.games.formats.efg import read_efg, write_efg
+from hedgerow.games.formats.nfg import read_nfg, write_nfg
+from hedgerow.games.formats.npy import read_npy, write_npy
 from hedgerow.games.formats.table import read_table, write_table
+from hedgerow.games.game import Game
+from hedgerow.games.sequence.form import SequenceGame
 from hedgerow.games.sequence.matrix import MatrixGame
 
 TABLES = (".csv", ".tsv", ".txt", ".xlsx")
-ENDINGS = (*TABLES, ".npy", ".nfg", ".efg", ".toml")
-TABLE_OPTIONS = ("header", "labels", "decimal", "sheet")
+TABLE_OPTIONS = Options._fields
 
 
-def read_game(path: Any, max_nodes: int | None, options: dict[str, Any]) -> Any:
+class Format(NamedTuple):
+    """A kind of game file.
+
+    Attributes:
+        read: Takes the path, any of the `options`, and `max_nodes` if it is `limited`.
+        write: Takes a game of the class that it `holds`, and the path.
+    """
+
+    read: Callable[..., Game]
+    write: Callable[..., None] | None = None
+    holds: type = MatrixGame
+    options: tuple[str, ...] = ()
+    limited: bool = False
+
+
+def _read_spot(path: FilePath) -> Game:
+    from hedgerow.games.formats.spots import read_spot  # Poker brings Numba with it.
+
+    return read_spot(path)
+
+
+FORMATS = {
+    **dict.fromkeys(TABLES, Format(read_table, options=TABLE_OPTIONS)),
+    ".csv": Format(read_table, write_table, options=TABLE_OPTIONS),
+    ".npy": Format(read_npy, write_npy),
+    ".nfg": Format(read_nfg, write_nfg),
+    ".efg": Format(read_efg, write_efg, SequenceGame, limited=True),
+    ".toml": Format(_read_spot),
+}
+
+
+def read_game(path: FilePath, max_nodes: int | None, options: Mapping[str, object]) -> Game:
     """The game in a file."""
     path = os.path.expanduser(path)
     ending = Path(path).suffix.lower()
     with naming(path):
         if "\0" in path or not os.path.exists(path):
             raise FileError("no such file")
-        allowed = TABLE_OPTIONS if ending in TABLES else ()
-        for option in options.keys() - set(allowed):
-            raise unknown(f"option for a {ending} file", option, allowed)
-        if ending in TABLES:
-            return read_table(path, **options)
-        if ending == ".efg":
-            return read_efg(path, max_nodes)
-        if ending == ".nfg":
-            return read_nfg(path)
-        if ending == ".npy":
-            return _read_npy(path)
-        if ending == ".toml":
-            from hedgerow.games.formats.spots import read_spot
-
-            return read_spot(path)
-        raise FileError(
-            f"a game's file must end in one of {', '.join(ENDINGS)}. "
-            "A saved solution opens with hedgerow report, or Solution.load"
-        )
+        if ending not in FORMATS:
+            raise FileError(
+                f"a game's file must end in one of {', '.join(FORMATS)}. "
+                "A saved solution opens with hedgerow report, or Solution.load"
+            )
+        form = FORMATS[ending]
+        if strange := options.keys() - form.options:
+            raise unknown(f"option for a {ending} file", min(strange), form.options)
+        return form.read(path, **options, **({"max_nodes": max_nodes} if form.limited else {}))
 
 
-def write_game(game: Any, path: Any) -> None:
-    """Write a matrix game or a tree."""
-    ending, matrix = Path(path).suffix.lower(), isinstance(game, MatrixGame)
-    if ending == ".efg":
-        write_text(path, efg_text(game.to_tree() if matrix else game))
-    elif matrix and ending == ".nfg":
-        write_text(path, nfg_text(game))
-    elif matrix and ending == ".csv":
-        write_table(game, path)
-    elif matrix and ending == ".npy":
-        with replacing(path) as stream:
-            np.save(stream, game.to_array())
-    else:
-        raise FileError(
-            f"{path}: a {'matrix goes to .nfg, .csv, .npy or' if matrix else 'tree goes to'} .efg"
-        )
-
-
-def _read_npy(path: str) -> MatrixGame:
-    try:
-        # Mapping checks the header's claim against the file's length before anything is read.
-        table = np.array(np.lib.format.open_memmap(path, mode="r"))
-    except OSError:
-        raise
-    except Exception as error:  # A bad header fails in whichever of Python's parsers meets it.
-        raise FileError(f"this is not a whole .npy array of numbers: {error}") from None
-    return MatrixGame(table, name=Path(path).name)
+def write_game(game: SequenceGame, path: FilePath) -> None:
+    """Write a matrix game or a tree, in place of nothing but a file of the same kind."""
+    writers = {end: f.write for end, f in FORMATS.items() if f.write and isinstance(game, f.holds)}
+    write = writers.get(Path(path).suffix.lower())
+    if write is None:
+        raise FileError(f"{path}: a {game.kind} goes to {' or '.join(writers)}")
+    write(game, os.path.expanduser(path))

@@ -1,25 +1,27 @@
 """Gambit's `.nfg` format for matrix games. The first player's strategy changes fastest."""
 
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
-from hedgerow.files.disk import read_text
-from hedgerow.files.numerals import parse_all, written_exactly
-from hedgerow.games.formats.tokens import Tokens, exact_number, gambit_labels
+from hedgerow.files.disk import FilePath, Kind, read_text, write_text
+from hedgerow.files.numerals import parse_all
+from hedgerow.games.formats.tokens import Number, Payoffs, Tokens, exact_number, gambit_labels
+from hedgerow.games.formats.writing import begins, written_exactly
 from hedgerow.games.sequence.matrix import MatrixGame
 
+NFG = Kind("a Gambit matrix game", begins(rb"\W*NFG\s"))
 
-def read_nfg(path: Any) -> MatrixGame:
+
+def read_nfg(path: FilePath) -> MatrixGame:
     """The game in a `.nfg` file."""
     tokens = Tokens(read_text(path))
     tokens.header("NFG", "1")
     tokens.require("{")
-    labels: list[Any] = [None, None]
+    labels: list[list[str] | None] = [None, None]
     if tokens.peek() == "{":
-        labels = [tokens.strings(), tokens.strings()]
-        rows, columns = map(len, labels)
+        first, second = tokens.strings(), tokens.strings()
+        labels, rows, columns = [first, second], len(first), len(second)
     else:
         rows, columns = (tokens.count("a number of strategies") for _ in range(2))
     tokens.require("}")
@@ -45,13 +47,14 @@ def _check_length(tokens: Tokens, rows: int, columns: int, each: int, what: str)
 def _flat_payoffs(tokens: Tokens, rows: int, columns: int) -> np.ndarray:
     _check_length(tokens, rows, columns, 2, "payoffs")
     payoffs = parse_all(tokens.tokens[tokens.at : -1], exact_number)
-    while payoffs is None:
-        tokens.number("a payoff")  # This stops at the first that is none, and names its line.
+    if (faults := payoffs != payoffs).any():
+        tokens.at += int(faults.argmax())
+        raise tokens.expected("a payoff")
     return payoffs
 
 
 def _outcomes(tokens: Tokens, rows: int, columns: int) -> np.ndarray:
-    outcomes = [(0, 0)]
+    outcomes: list[Payoffs] = [(0, 0)]
     while not tokens.accept("}"):
         tokens.require("{")
         tokens.string()
@@ -65,8 +68,8 @@ def _outcomes(tokens: Tokens, rows: int, columns: int) -> np.ndarray:
     return np.array(outcomes, object)[chosen]
 
 
-def nfg_text(game: MatrixGame) -> str:
-    """A matrix game as a `.nfg` file."""
+def write_nfg(game: MatrixGame, path: FilePath) -> None:
+    """Write a matrix game."""
     strategies = " ".join("{ " + " ".join(gambit_labels(labels)) + " }" for labels in game.labels)
     lines = [
         f'NFG 1 R {gambit_labels([game.name])[0]} {{ "Player 0" "Player 1" }}',
@@ -76,10 +79,10 @@ def nfg_text(game: MatrixGame) -> str:
     ]
     for column in written_exactly(game).T.tolist():
         lines.append(" ".join(map(_both_payoffs, column)))
-    return "\n".join(lines) + "\n"
+    write_text(path, "\n".join(lines) + "\n", NFG)
 
 
-def _both_payoffs(payoff: Any) -> str:
+def _both_payoffs(payoff: Number | float) -> str:
     """Gambit takes no plus sign in an exponent."""
     text = str(payoff).replace("e+", "e")
     negated = text[1:] if text[0] == "-" else text if text == "0" else "-" + text

@@ -1,33 +1,49 @@
 """Strategies from a table, by player. The player is None where the table does not say."""
 
-from typing import Any
+from collections.abc import Iterator
 
 from hedgerow.errors import FileError, brief
 from hedgerow.files.cells import Grid
 from hedgerow.files.delimited import unescaped
-from hedgerow.files.numerals import decimal_mark, looks_numeric, parse_number
+from hedgerow.files.names import could_be_names
+from hedgerow.files.numerals import LARGEST_NUMBER, looks_numeric, parse_number
 
 PLAYERS = {"0": 0, "row": 0, "1": 1, "column": 1}
 COLUMNS = ("player", "infoset", "action", "probability")
+MOST_TITLES = 10
+# Numbers that miss a sum of 1 by more than this were not meant as a strategy.
+ROUNDING = 0.02
+
+Mix = dict[str, float]
+Given = dict[int | None, list[float] | Mix | dict[str, Mix]]
 
 
-def from_table(grid: Grid) -> dict[Any, Any]:
+def from_table(grid: Grid) -> dict:
     """Rows under a header that names the columns, or else a matrix game's bare probabilities."""
-    for top, row in enumerate(grid.rows[:10]):
+    for top, row in enumerate(grid.rows[:MOST_TITLES]):
         header = [cell.lower() for cell in row]
         if "action" in header and "probability" in header:
+            if repeated := [name for name in COLUMNS if header.count(name) > 1]:
+                raise FileError(f"two columns are named {repeated[0]}")
             places = {name: header.index(name) for name in COLUMNS if name in header}
             return _under_header(grid, range(top + 1, len(grid.rows)), places)
-    # pandas heads a Series with an empty cell and its name, and its index may be numbers.
-    series = len(grid.rows[0]) == 2 and not grid.rows[0][0]
-    return _bare(grid._replace(rows=grid.rows[series:], lines=grid.lines[series:]), series)
+    readings = dict(_bare_readings(grid))
+    if len(readings) == 1:
+        return readings.popitem()[1]
+    doubt = (
+        f"this could be {' or '.join(readings)}"
+        if readings
+        else "this is no row or column of probabilities"
+    )
+    raise FileError(
+        f"{doubt}: use the columns player, action and probability, and for a tree infoset"
+    )
 
 
-def _under_header(grid: Grid, rows: range, places: dict[str, int]) -> dict[Any, Any]:
+def _under_header(grid: Grid, rows: range, places: dict[str, int]) -> Given:
     if not rows:
         raise FileError("there are no probabilities under the header")
-    mark = decimal_mark((grid.cell(row, places["probability"]) for row in rows), "", None)
-    given: dict[Any, Any] = {}
+    given: dict[int | None, dict[str, Mix]] = {}
     for row in rows:
         cells = {name: unescaped(grid.cell(row, column)) for name, column in places.items()}
         player = PLAYERS.get(cells.get("player", "").lower().removesuffix(".0"))
@@ -37,37 +53,55 @@ def _under_header(grid: Grid, rows: range, places: dict[str, int]) -> dict[Any, 
         mix = given.setdefault(player, {}).setdefault(cells.get("infoset", ""), {})
         if cells["action"] in mix:
             raise FileError(f"line {grid.lines[row]} repeats the action {brief(cells['action'])}")
-        mix[cells["action"]] = _probability(grid, row, places["probability"], mark)
-    return given
+        chance = _probability(text := grid.cell(row, places["probability"]))
+        if chance is None:
+            place = grid.place(row, places["probability"])
+            raise FileError(f"{place} holds {brief(text)}, which is not a probability")
+        mix[cells["action"]] = chance
+    return dict(given.items())
 
 
-def _bare(grid: Grid, labelled: bool) -> dict[Any, Any]:
+def _bare_readings(grid: Grid) -> Iterator[tuple[str, Given]]:
     """A row or column of numbers, with or without labels beside it, or a row for each player."""
-    labels, places = [], []
-    for row, texts in enumerate(grid.rows):
-        for column, text in enumerate(texts):
-            if looks_numeric(text) and column >= labelled:
-                places.append((row, column))
-            elif text:
-                labels.append(unescaped(text))
-    mark = decimal_mark((grid.cell(*place) for place in places), "", None)
-    chances = [_probability(grid, *place, mark) for place in places]
-    if labels:
-        if len(labels) != len(chances) or len(set(labels)) != len(labels):
-            raise FileError(
-                "expected the columns player, infoset, action and probability, or one "
-                "probability for each action"
+    rows = [[cell for cell in row if cell] for row in grid.rows]
+    # A column may have a heading. pandas heads a Series with an empty cell and its name.
+    top = int(not grid.rows[0][0] or not any(map(looks_numeric, rows[0])))
+    columns = [grid.column(at, top) for at in range(len(grid.columns))]
+    # One action leaves no choice, so a row of one number is read as a column.
+    ways = {"row": rows, "column": columns} if len(rows[-1]) > 1 else {"column": columns}
+    numbered = False
+    for way, lines in ways.items():
+        names, chances = list(map(unescaped, lines[0])), _probabilities(lines[-1])
+        if chances and len(lines) == 1:
+            yield f"a {way}", {None: chances}
+        elif chances and len(lines) == 2 and len(set(names)) == len(names) == len(chances):
+            if all(map(looks_numeric, names)):
+                # Numbers name actions only beside a whole strategy, and are not themselves shares.
+                shares = any(0 < (_probability(name) or 0) < 1 for name in names)
+                if shares or not (top or could_be_names(names)) or not _is_whole(chances):
+                    continue
+                numbered = True
+            yield (
+                f"a {way} of actions and their probabilities",
+                {None: dict(zip(names, chances, strict=True))},
             )
-        return {None: dict(zip(labels, chances, strict=True))}
-    if len(grid.rows) == 2 and len(chances) > 2:
-        first = sum(row == 0 for row, _ in places)
-        return {0: chances[:first], 1: chances[first:]}
-    return {None: chances}
+    if len(rows) == 2 and len(columns) > 1 and not top:
+        first, second = map(_probabilities, rows)
+        if first and second and (not numbered or (_is_whole(first) and _is_whole(second))):
+            yield "a row for each player", {0: first, 1: second}
 
 
-def _probability(grid: Grid, row: int, column: int, mark: str) -> float:
-    number = parse_number(grid.cell(row, column), mark)
-    if number is None or abs(number) > 1e300:
-        text = brief(grid.cell(row, column))
-        raise FileError(f"{grid.place(row, column)} holds {text}, which is not a probability")
-    return float(number)
+def _is_whole(chances: list[float]) -> bool:
+    return abs(sum(chances) - 1) <= ROUNDING
+
+
+def _probabilities(cells: list[str]) -> list[float]:
+    """The cells' numbers, or none unless every cell has one."""
+    chances = [chance for chance in map(_probability, cells) if chance is not None]
+    return chances if len(chances) == len(cells) else []
+
+
+def _probability(text: str) -> float | None:
+    """A probability has no thousands, so a comma or a point can only be its decimal mark."""
+    number = parse_number(text, "," if "," in text else ".")
+    return None if number is None or abs(number) > LARGEST_NUMBER else float(number)

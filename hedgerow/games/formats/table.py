@@ -1,70 +1,104 @@
-"""A payoff matrix from a table, with labels on its rows, its columns, both or neither."""
+"""A payoff matrix from a table in a file or a DataFrame, and back to CSV."""
 
-import warnings
-from functools import partial
+import csv
+import re
+from contextlib import suppress
 from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from hedgerow.errors import FileError, ReadingWarning, brief
 from hedgerow.files.cells import Grid, read_grid
 from hedgerow.files.delimited import unescaped, write_csv
-from hedgerow.files.headings import Layout, doubts, find_layout
-from hedgerow.files.numerals import decimal_mark, parse_all, parse_number, written_exactly
+from hedgerow.files.disk import FilePath, Kind
+from hedgerow.files.doubts import option
+from hedgerow.files.margins import find_margins
+from hedgerow.files.numerals import Stored, parse_all
+from hedgerow.files.pairings import WIDTH, could_be_list
+from hedgerow.files.readings import Options, Reading, find_reading
+from hedgerow.games.formats.tokens import exact_number
+from hedgerow.games.formats.writing import begins, written_exactly
 from hedgerow.games.sequence.matrix import MatrixGame
 
+if TYPE_CHECKING:
+    import pandas as pd
 
-def read_table(
-    path: Any,
-    header: bool | None = None,
-    labels: bool | None = None,
-    decimal: str | None = None,
-    sheet: str | None = None,
-) -> MatrixGame:
-    """`header` and `labels` say whether the first row and column are names, if that is in doubt."""
-    grid = read_grid(path, sheet)
-    layout = find_layout(grid, header, labels)
-    payoffs = _payoffs(grid, layout, decimal)
-    notes, first = list(doubts(grid, layout, header, labels)), grid.rows[layout.top][layout.left :]
-    if decimal is None and grid.delimiter == "," and all("," in cell for cell in first):
-        notes.append(f"read {first[0]!r} as one number, and not as two players' payoffs")
-    for note in notes:
-        warnings.warn(f"{path}: {note}", ReadingWarning, stacklevel=2)
-    rows, columns = (names and [*map(unescaped, names)] for names in (layout.rows, layout.columns))
-    return MatrixGame(payoffs, rows, columns, Path(path).name)
+# The corner of a written table. While it tells the truth, no label needs to be doubted.
+CORNER, ANY_CORNER = "payoffs {}x{}", r"payoffs \d+x\d+"
+WRITTEN = Kind("a game that Hedgerow wrote", begins(f"{ANY_CORNER},".encode()))
 
 
-def write_table(game: MatrixGame, path: Any) -> None:
+def read_table(path: FilePath, **options: bool | str | None) -> MatrixGame:
+    """The game in a table. `options` are the fields of `Options`."""
+    settled = Options(**options)  # type: ignore[arg-type]
+    reading = _as_written(path) if settled == Options() else None
+    if reading is None:
+        grid = read_grid(path, settled.sheet)
+        if re.fullmatch(ANY_CORNER, grid.rows[0][0]):
+            grid.rows[0][0] = ""
+        reading = find_reading(grid, settled)
+    return _game(reading, Path(path).name)
+
+
+def write_table(game: MatrixGame, path: FilePath) -> None:
     """Write a matrix game as CSV, with its labels."""
     rows = zip(game.labels[0], written_exactly(game).tolist(), strict=True)
-    write_csv(path, ["", *game.labels[1]], ([label, *row] for label, row in rows))
+    header = [CORNER.format(*game.shape), *game.labels[1]]
+    write_csv(path, header, ([label, *row] for label, row in rows), WRITTEN)
 
 
-def _payoffs(grid: Grid, layout: Layout, decimal: str | None) -> np.ndarray:
-    body = [row[layout.left :] for row in grid.rows[layout.top :]]
-    cells = list(chain.from_iterable(body))
-    mark = decimal_mark(cells, grid.delimiter, decimal)
-    if len(cells) == len(body) * layout.width:
-        numbers = parse_all(cells, partial(parse_number, decimal=mark), mark)
-        if numbers is not None:
-            return numbers.reshape(len(body), layout.width)
-    raise _first_fault(grid, layout, mark)
+def game_of_frame(frame: "pd.DataFrame", **options: bool | str | None) -> MatrixGame:
+    """The game in a DataFrame. Unless it is plain payoffs, it is read as a sheet is."""
+    if frame.index.nlevels == 2 and frame.shape[1] == 1:
+        frame = frame.reset_index()
+    # pandas gives this name to a column of row labels that it was not told is the index.
+    if len(frame.columns) and re.fullmatch(f"Unnamed: 0|{ANY_CORNER}", str(frame.columns[0])):
+        frame = frame.set_index(frame.columns[0])
+    rows, columns = (list(map(str, axis)) for axis in (frame.index, frame.columns))
+    values, counted = frame.to_numpy(), frame.index.dtype.kind in "iu" and not frame.index.name
+    if not values.size:
+        return MatrixGame(values)
+    if listed := counted and len(columns) == WIDTH:
+        first, second = frame.iloc[:, :2].to_numpy(str).T.tolist()
+        listed = could_be_list(first, second, columns)
+    if values.dtype.kind in "biuf" and not (options or listed):
+        floats = values.astype(float, copy=False)
+        has_diagonal = set(rows) == set(columns) and np.isnan(floats).any()
+        if not has_diagonal and find_margins(floats, rows, columns) is None:
+            return MatrixGame(values, rows, columns)
+    cells = [list(map(_text, row)) for row in frame.astype(object).where(frame.notna(), "").values]
+    texts = [columns, *cells]
+    if not (listed or (counted and any(re.match(r"[^\W\d]", row[0]) for row in cells))):
+        texts = [[name, *row] for name, row in zip(["", *rows], texts, strict=True)]
+    grid = Grid(texts, list(range(1, len(texts) + 1)), list(range(1, len(texts[0]) + 1)), "")
+    settled = Options(**{"header": True} | options)  # type: ignore[arg-type]
+    return _game(find_reading(grid, settled), "matrix")
 
 
-def _first_fault(grid: Grid, layout: Layout, mark: str) -> FileError:
-    """The first cell that should hold a payoff and does not."""
-    top, left, width, _, _ = layout
-    for row, cells in enumerate(grid.rows[top:], top):
-        for column, cell in enumerate(cells[left:], left):
-            if parse_number(cell, mark) is None:
-                problem = f"holds {brief(cell)}, which is not a number" if cell else "is empty"
-                if (row, column) == (top, 0):
-                    problem += ": if the first row and column are names, set the options header "
-                    problem += "and labels"
-                return FileError(f"{grid.place(row, column)} {problem}")
-        if len(cells) < left + width:
-            break
-    count = f"the row has {len(cells) - left} payoffs where others have {width}"
-    return FileError(f"{grid.place(row, len(cells))} is empty: {count}")
+def _text(cell: object) -> str:
+    if isinstance(cell, int | float | np.integer | np.floating) and np.isfinite(float(cell)):
+        return Stored(cell + 0)  # True is 1.
+    return str(cell).strip()
+
+
+def _game(reading: Reading, name: str) -> MatrixGame:
+    (own, *others), *labels = reading
+    rows, columns = (names and list(map(unescaped, names)) for names in labels)
+    game = MatrixGame(own, rows, columns, name)
+    advice = f". If each cell is one number, set the option {option('pairs', False)}"
+    return game.check_constant_sum(others[0], advice) if others else game
+
+
+def _as_written(path: FilePath) -> Reading | None:
+    """The table, letter for letter, if it is still as `write_table` left it."""
+    if not WRITTEN.recognises(Path(path)):
+        return None
+    with suppress(UnicodeError, csv.Error), open(path, encoding="utf-8", newline="") as stream:
+        (corner, *columns), *rows = filter(None, csv.reader(stream))
+        shape = len(rows), len(columns)
+        if corner == CORNER.format(*shape) and {len(row) - 1 for row in rows} == {len(columns)}:
+            numbers = parse_all(list(chain.from_iterable(row[1:] for row in rows)), exact_number)
+            if (numbers == numbers).all():
+                return Reading(numbers.reshape(1, *shape), [row[0] for row in rows], columns)
+    return None

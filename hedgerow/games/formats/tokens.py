@@ -1,10 +1,10 @@
 """The tokens that Gambit's `.efg` and `.nfg` files share."""
 
 import re
+from collections.abc import Iterable
 from fractions import Fraction
 from functools import lru_cache
 from itertools import islice
-from typing import Any
 
 from hedgerow.errors import FileError, GameError, brief
 from hedgerow.labels import distinct
@@ -14,6 +14,13 @@ TOKEN = re.compile(r'"(?:[^"\\]|\\.)*+"|[{}]|[^\s{}",]+|"', re.DOTALL)
 NUMBER = re.compile(
     r"[-+]?(?:\d{1,4000}/\d{1,4000}|(?:\d{1,400}\.?\d{0,400}|\.\d{1,400})(?:[eE][-+]?\d{1,3})?)"
 )
+# Gambit takes printable ASCII, with no backslash, and only single spaces between words.
+UNWRITABLE = re.compile(r"[^ -~]|\\|&(?=#)|^ | $|(?<= ) ")
+REFERENCE = re.compile(r"&#(\d{1,6}|10\d{5});")
+LONGEST_COUNT = 18
+
+Number = int | Fraction
+Payoffs = tuple[Number, Number]
 
 
 class Tokens:
@@ -63,7 +70,8 @@ class Tokens:
         if len(token) < 2 or token[0] != '"':
             return None
         self.at += 1
-        return token[1:-1].replace('\\"', '"')
+        text = token[1:-1].replace('\\"', '"')
+        return REFERENCE.sub(lambda match: chr(int(match[1])), text) if "&#" in text else text
 
     def string(self) -> str:
         """Pass a quoted string."""
@@ -75,12 +83,12 @@ class Tokens:
     def count(self, what: str) -> int:
         """Pass a whole number."""
         token = self.tokens[self.at]
-        if not (token.isdecimal() and len(token) < 19):
+        if not (token.isdecimal() and len(token) <= LONGEST_COUNT):
             raise self.expected(what)
         self.at += 1
         return int(token)
 
-    def number(self, what: str) -> Any:
+    def number(self, what: str) -> Number:
         """Pass an exact number."""
         number = exact_number(self.tokens[self.at])
         if number is None:
@@ -96,7 +104,7 @@ class Tokens:
             found.append(self.string())
         return found
 
-    def payoffs(self) -> tuple[Any, Any]:
+    def payoffs(self) -> Payoffs:
         """Pass two payoffs and the brace that closes them."""
         pair = self.number("a payoff"), self.number("the second player's payoff")
         self.require("}")
@@ -119,7 +127,7 @@ class Tokens:
 
 
 @lru_cache(maxsize=4096)
-def exact_number(token: str) -> int | Fraction | None:
+def exact_number(token: str) -> Number | None:
     """A token's value, if it is a number."""
     token = token.replace("\u2212", "-")
     if not NUMBER.fullmatch(token) or re.search("/0+$", token):
@@ -128,10 +136,7 @@ def exact_number(token: str) -> int | Fraction | None:
     return number.numerator if number.denominator == 1 else number
 
 
-def gambit_labels(labels: Any) -> list[str]:
-    """Strings that Gambit accepts: distinct, tidily spaced, printable ASCII with no backslash."""
-    spaced = [
-        " ".join(label.split()).encode("ascii", "xmlcharrefreplace").decode() for label in labels
-    ]
-    printable = [re.sub("[^ -~]", "?", label).replace("\\", "&#92;") for label in spaced]
-    return ['"' + label.replace('"', '\\"') + '"' for label in distinct(printable)]
+def gambit_labels(labels: Iterable[str]) -> list[str]:
+    """Distinct strings that Gambit accepts. Any other character is written as its number."""
+    safe = [UNWRITABLE.sub(lambda match: f"&#{ord(match[0])};", label) for label in labels]
+    return ['"' + label.replace('"', '\\"') + '"' for label in distinct(safe)]

@@ -64,20 +64,11 @@ def test_workbooks_and_arrays(tmp_path):
         book.active.append(row)
     book.create_sheet("other").append([7])
     book.save(tmp_path / "game.xlsx")
-    with pytest.warns(UserWarning, match="option sheet"):
-        game = hr.load(tmp_path / "game.xlsx")
+    game = hr.load(tmp_path / "game.xlsx")
     assert game.payoffs.tolist() == CLEAN and game.labels == NAMED
     assert hr.solve(hr.load(tmp_path / "game.xlsx", sheet="other")).value == 7
     np.save(tmp_path / "game.npy", CLEAN)
     assert hr.load(tmp_path / "game.npy").payoffs.tolist() == CLEAN
-
-
-def test_doubts_are_said_and_options_settle_them(file):
-    path = file("game.csv", "0,1,2\n5,6,7\n")
-    with pytest.warns(UserWarning, match="option header"):
-        assert hr.load(path).shape == (2, 3)
-    assert hr.load(path, header=True).shape == (1, 3)
-    assert hr.load(file("game.csv", "1,234;2"), decimal=",").payoffs[0, 0] == 1.234
 
 
 def npy(array, cut=0):
@@ -197,21 +188,6 @@ def test_labels_stay_text_in_a_spreadsheet(tmp_path):
                 cell[:1] in ("=", "@", "-") for row in csv.reader(stream) for cell in row
             )
     assert hr.load(tmp_path / "game.csv").labels == (labels, labels)
-
-
-@pytest.mark.parametrize(
-    ("content", "note"),
-    [
-        ("0,1\n-3,-1\n-2,-4", "option header"),
-        ("price,L,R\n-5,3,-1\n-10,-2,4", "option labels"),
-        ("1,2,\n3,4,", "last column"),
-        ("U,,\nD,1,2\nE,3,0", "title"),
-        (',L,R\nU,"3,3","0,5"\nD,"5,0","1,1"', "two players"),
-    ],
-)
-def test_doubtful_tables_say_what_was_read(file, content, note):
-    with pytest.warns(UserWarning, match=note):
-        hr.load(file("game.csv", content))
 
 
 def test_formulas_that_were_never_calculated(tmp_path):

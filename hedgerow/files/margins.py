@@ -1,0 +1,103 @@
+"""Last rows and columns that sum up a table, and are no part of it."""
+
+import re
+from collections.abc import Callable
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+
+from hedgerow.files.names import alike
+
+MOST_MARGINS = 5
+# A statistic is tried on this many cells before it is tried on them all.
+GLANCE = 8
+MOST_DECIMALS = 6
+# A sum of rounded numbers may be off by this share of the table's spread.
+DRIFT = 0.01
+NOISE = 1e-9
+# Among whole numbers under this size, a rounded average cannot be told from chance.
+ROUNDED_FROM = 20
+
+# Arithmetic finds a margin in any language. These names only spare the question, or raise it.
+TOTAL = re.compile(
+    r"((grand|row|column|col|weighted) )?(totals?|sum|average|avg|mean|median|overall)( \(.*\))?"
+    r"|summe|gesamt(summe|ergebnis)?|mittelwert|durchschnitt|total g[eé]n[eé]ral|somme|moyenne"
+    r"|totale|totaal|suma|soma|summa|promedio|razem|итого|всего|сумма|合計|合计|総計|总计|平均|[\u03c3\u2211]"
+)
+STATISTICS: dict[str, Callable[..., np.ndarray]] = {
+    "sum": np.nansum,
+    "mean": np.nanmean,
+    "min": np.nanmin,
+    "max": np.nanmax,
+}
+
+Labels = list[str] | None
+
+
+class Margins(NamedTuple):
+    """The table without them has this `shape`. They are `sure` if name and arithmetic agree."""
+
+    shape: tuple[int, int]
+    sure: bool
+
+
+def find_margins(values: np.ndarray, rows: Labels, columns: Labels) -> Margins | None:
+    """The most last rows and columns that could all be margins. Empty cells are NaN."""
+    heights, widths = _sizes(rows, len(values)), _sizes(columns, values.shape[1])
+    found = []
+    for height, width in list(product(heights, widths))[1:]:
+        verdicts = _judge(values[:height], width, columns or [], rows or [])
+        verdicts += _judge(values[:, :width].T, height, rows or [], columns or [])
+        if None not in verdicts:
+            found.append(Margins((height, width), all(verdicts)))
+    return min(found, key=lambda margins: sum(margins.shape), default=None)
+
+
+def _sizes(names: Labels, count: int) -> range:
+    """How many lines may be left. One with no label, or labelled like the rest, is no margin."""
+    most = 0 if names is None or alike(names) else min(MOST_MARGINS, count - 1)
+    return range(count, count - most - 1, -1)
+
+
+def _judge(
+    values: np.ndarray, width: int, names: list[str], across: list[str]
+) -> list[bool | None]:
+    """For each column from `width` on: True if surely a margin, False if maybe, None if not."""
+    body, kept = values[:, :width], across[: len(values)]
+    broken = width > 1 and set(names[:width]) == set(kept) and len(names) <= 2 * width
+    verdicts: list[bool | None] = []
+    for at, name in enumerate(names[width:], width):
+        word, line = name.lower().strip(" :.*"), values[:, at]
+        statistics = _statistics(body[:GLANCE], line[:GLANCE]) and _statistics(body, line)
+        # pandas calls its margins All, and weighs their means by counts that are not shown.
+        total = bool(TOTAL.fullmatch(word)) or (name == "All" and across[-1:] == [name])
+        named = total or name == "All" or any(re.search(rf"\b{s}", word) for s in statistics)
+        if statistics and named and width > 1:
+            verdicts.append(True)
+        elif total or not name:
+            verdicts.append(False)
+        elif name in kept or alike(names[: at + 1]) or width < 2:
+            verdicts.append(None)
+        else:
+            telling = len(body) > 1 and statistics and np.nanmin(body) < np.nanmax(body)
+            verdicts.append(False if telling or (broken and name not in across) else None)
+    return verdicts
+
+
+def _statistics(body: np.ndarray, line: np.ndarray) -> list[str]:
+    """The statistics of each row of `body` that `line` could be, as rounded."""
+    if not np.isfinite(line).all() or np.isinf(body).any() or np.isnan(body).all(axis=1).any():
+        return []
+    low, high = np.nanmin(body), np.nanmax(body)
+    decimals = (d for d in range(MOST_DECIMALS) if (line.round(d) == line).all())
+    unit = 10.0 ** -next(decimals, MOST_DECIMALS)
+    rounded = unit < 1 or max(-low, high) >= ROUNDED_FROM
+    # Rounding moves a mean by half a unit, and a sum by half a unit for each of its terms.
+    drift = min(DRIFT * (high - low), unit * body.shape[1] / 2)
+    slack = max(drift, min(unit, high - low) / 2 * rounded)
+    return [
+        name
+        for name, of in STATISTICS.items()
+        if np.allclose(of(body, axis=1), line, NOISE, slack * (name in ("sum", "mean")))
+    ]

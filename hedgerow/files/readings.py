@@ -1,0 +1,160 @@
+"""A table of numbers from a grid of cells, read in the only way that a person could have meant.
+
+Each step lists its readings, and `doubts.only` takes the one or refuses: where the table is
+(`blocks`), whether it is a list (`pairings`), which cells are labels (`headings`), what a cell's
+text means (here and `numerals`), and where the table ends (`margins`).
+"""
+
+import re
+from functools import partial
+from itertools import chain, islice
+from typing import NamedTuple
+
+import numpy as np
+
+from hedgerow.errors import FileError, HedgerowError, brief
+from hedgerow.files.blocks import find_block, within
+from hedgerow.files.cells import Grid
+from hedgerow.files.doubts import only, option
+from hedgerow.files.headings import Body, find_body
+from hedgerow.files.margins import Labels, find_margins
+from hedgerow.files.numerals import decimal_mark, looks_numeric, parse_all, parse_number, split_pair
+from hedgerow.files.pairings import find_list
+from hedgerow.rational import sums_differ
+
+# Whether cells are pairs is judged on this many.
+SAMPLE = 400
+DIGIT = re.compile(r"\d")
+
+
+class Options(NamedTuple):
+    """What the user has settled. None leaves it to the table.
+
+    Attributes:
+        header, labels: Whether the first row and the first column are names.
+        decimal: The decimal mark of the cells that are text.
+        sheet: A workbook's sheet.
+        cells: The range that is the table, labels included, such as "A1:D4".
+        pairs: Whether each cell holds two numbers.
+    """
+
+    header: bool | None = None
+    labels: bool | None = None
+    decimal: str | None = None
+    sheet: str | None = None
+    cells: str | None = None
+    pairs: bool | None = None
+
+
+class Reading(NamedTuple):
+    """`numbers` is [layer, row, column]: one layer, or two if the cells are pairs."""
+
+    numbers: np.ndarray
+    rows: Labels
+    columns: Labels
+
+
+def find_reading(grid: Grid, options: Options) -> Reading:
+    """The table in a grid."""
+    for name in ("header", "labels", "pairs"):
+        if getattr(options, name) not in (None, True, False):
+            raise HedgerowError(
+                f"{name} must be True or False, not {brief(getattr(options, name))}"
+            )
+    grid = find_block(grid) if options.cells is None else within(grid, options.cells)
+    listed = find_list(grid, options.header, options.labels)
+    body = listed or find_body(grid, options.header, options.labels)
+    numbers = _numbers(body, grid.delimiter, options)
+    if not listed and options.cells is None:
+        height, width = _without_margins(grid, body, numbers[0].astype(float))
+        numbers = numbers[:, :height, :width]
+        rows, columns = body.rows and body.rows[:height], body.columns and body.columns[:width]
+        body = body._replace(rows=rows, columns=columns)
+    _fill_gaps(grid, body, numbers)
+    return Reading(numbers, body.rows, body.columns)
+
+
+def _numbers(body: Body, delimiter: str, options: Options) -> np.ndarray:
+    """The cells' layers of numbers, with NaN where there is none."""
+    texts = list(chain.from_iterable(body.cells))
+    if _are_pairs(texts, options.decimal) if options.pairs is None else options.pairs:
+        halves = (split_pair(text) or ("", "") for text in texts)
+        texts, delimiter = list(chain.from_iterable(zip(*halves, strict=True))), ","
+    mark = decimal_mark(texts, delimiter, options.decimal)
+    numbers = parse_all(texts, partial(parse_number, decimal=mark), mark)
+    return numbers.reshape(-1, len(body.cells), len(body.cells[0]))
+
+
+def _are_pairs(texts: list[str], decimal: str | None) -> bool:
+    sample = list(islice(filter(DIGIT.search, texts), SAMPLE))
+    pairs = list(filter(split_pair, sample))
+    if 2 * len(pairs) <= len(sample):
+        return False
+    marks = [m for m in ",." if all(parse_number(text, m) is not None for text in sample)]
+    if decimal in marks:
+        return False
+    # Brackets could also make numbers negative, but hardly most of a table of decimal commas.
+    bracketed = sum(text[0] == "(" and parse_number(text) is None for text in pairs)
+    if 2 * bracketed > len(sample) or not all(map(looks_numeric, pairs)):
+        return True
+    if len(pairs) < len(sample) or all(text.startswith("0,") for text in pairs):
+        return False
+    readings = {f"{option('pairs', True)} for two": True}
+    for mark in marks if decimal is None else ():
+        readings[
+            f"{option('decimal', mark)} for {'a decimal comma' if mark == ',' else 'thousands'}"
+        ] = False
+    return only(f"{brief(pairs[0])} could be two players' payoffs or one number", readings)
+
+
+def _without_margins(grid: Grid, body: Body, values: np.ndarray) -> tuple[int, ...]:
+    margins = find_margins(values, body.rows, body.columns)
+    if margins is None:
+        return values.shape
+    height, width = margins.shape
+    span = grid.span(height + bool(body.columns), width + bool(body.rows))
+    readings: dict[str, tuple[int, ...]]
+    readings = {f"{option('cells', span)} to leave margins out": margins.shape}
+    if not margins.sure:
+        readings[f"{option('cells', grid.span())} to keep them as actions"] = values.shape
+    names = [f"the row {brief(name)}" for name in (body.rows or [])[height:]]
+    names += [f"the column {brief(name)}" for name in (body.columns or [])[width:]]
+    return only(f"{' and '.join(names)} could be a margin, such as a total or a count", readings)
+
+
+def _fill_gaps(grid: Grid, body: Body, numbers: np.ndarray) -> None:
+    """Put half the sum of opposite cells where a name meets itself. Any other gap is a fault."""
+    gaps = np.argwhere(np.isnan(numbers.astype(float, copy=False)).any(axis=0))
+    if not len(gaps):
+        return
+    rows, columns = body.rows or [], body.columns or []
+    square = len(set(rows)) == len(rows) > 1 and sorted(rows) == sorted(columns)
+    for row, column in gaps:
+        text = body.cells[row][column]
+        if not square or rows[row] != columns[column] or DIGIT.search(text):
+            raise FileError(_fault(grid, body, row, column, len(numbers) > 1))
+    order, upper = [columns.index(name) for name in rows], np.triu_indices(len(rows), 1)
+    for layer in numbers:
+        above, below = layer[:, order][upper], layer[:, order].T[upper]
+        total = above[0] + below[0]
+        if sums_differ(above.astype(float), below.astype(float), float(total)).any():
+            raise FileError(
+                f"{body.place(*gaps[0])} has no number, and opposite cells have no one sum to "
+                "halve: fill in the diagonal"
+            )
+        layer[tuple(gaps.T)] = total / 2
+
+
+def _fault(grid: Grid, body: Body, row: int, column: int, pairs: bool) -> str:
+    """The complaint about a cell that holds no payoff, with the option that might explain it."""
+    text = body.cells[row][column]
+    wanted = "a pair of numbers" if pairs else "a number"
+    fault = f"{body.place(row, column)} " + (
+        f"holds {brief(text)}, which is not {wanted}" if text else "is empty"
+    )
+    edges = {"header": row == 0 and not body.columns, "labels": column == 0 and not body.rows}
+    if names := [option(name, True) for name, at_edge in edges.items() if at_edge]:
+        return f"{fault}: if it is among names, set the option {' and '.join(names)}"
+    if pairs and looks_numeric(text):
+        return f"{fault}: for one number in each cell, set the option {option('pairs', False)}"
+    return f"{fault}: if the table is only part of {grid.span()}, set the option cells (--cells)"
