@@ -1,8 +1,8 @@
 """Last rows and columns that sum up a table, and are no part of it."""
 
 import re
-from collections.abc import Callable
-from itertools import product
+from collections.abc import Callable, Iterator
+from itertools import chain, product, takewhile
 from typing import NamedTuple
 
 import numpy as np
@@ -47,9 +47,12 @@ def find_margins(values: np.ndarray, rows: Labels, columns: Labels) -> Margins |
     heights, widths = _sizes(rows, len(values)), _sizes(columns, values.shape[1])
     found = []
     for height, width in list(product(heights, widths))[1:]:
-        verdicts = _judge(values[:height], width, columns or [], rows or [])
-        verdicts += _judge(values[:, :width].T, height, rows or [], columns or [])
-        if None not in verdicts:
+        judged = chain(
+            _judge(values[:height], width, columns or [], rows or []),
+            _judge(values[:, :width].T, height, rows or [], columns or []),
+        )
+        verdicts = list(takewhile(lambda verdict: verdict is not None, judged))
+        if len(verdicts) == sum(values.shape) - height - width:
             found.append(Margins((height, width), all(verdicts)))
     return min(found, key=lambda margins: sum(margins.shape), default=None)
 
@@ -62,11 +65,10 @@ def _sizes(names: Labels, count: int) -> range:
 
 def _judge(
     values: np.ndarray, width: int, names: list[str], across: list[str]
-) -> list[bool | None]:
+) -> Iterator[bool | None]:
     """For each column from `width` on: True if surely a margin, False if maybe, None if not."""
     body, kept = values[:, :width], across[: len(values)]
     broken = width > 1 and set(names[:width]) == set(kept) and len(names) <= 2 * width
-    verdicts: list[bool | None] = []
     for at, name in enumerate(names[width:], width):
         word, line = name.lower().strip(" :.*"), values[:, at]
         statistics = _statistics(body[:GLANCE], line[:GLANCE]) and _statistics(body, line)
@@ -74,15 +76,14 @@ def _judge(
         total = bool(TOTAL.fullmatch(word)) or (name == "All" and across[-1:] == [name])
         named = total or name == "All" or any(re.search(rf"\b{s}", word) for s in statistics)
         if statistics and named and width > 1:
-            verdicts.append(True)
+            yield True
         elif total or not name:
-            verdicts.append(False)
+            yield False
         elif name in kept or alike(names[: at + 1]) or width < 2:
-            verdicts.append(None)
+            yield None
         else:
             telling = len(body) > 1 and statistics and np.nanmin(body) < np.nanmax(body)
-            verdicts.append(False if telling or (broken and name not in across) else None)
-    return verdicts
+            yield False if telling or (broken and name not in across) else None
 
 
 def _statistics(body: np.ndarray, line: np.ndarray) -> list[str]:
@@ -96,8 +97,9 @@ def _statistics(body: np.ndarray, line: np.ndarray) -> list[str]:
     # Rounding moves a mean by half a unit, and a sum by half a unit for each of its terms.
     drift = min(DRIFT * (high - low), unit * body.shape[1] / 2)
     slack = max(drift, min(unit, high - low) / 2 * rounded)
+    noise = NOISE * max(-low, high)
     return [
         name
         for name, of in STATISTICS.items()
-        if np.allclose(of(body, axis=1), line, NOISE, slack * (name in ("sum", "mean")))
+        if (abs(of(body, axis=1) - line) <= noise + slack * (name in ("sum", "mean"))).all()
     ]

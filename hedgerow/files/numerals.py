@@ -29,6 +29,8 @@ _WITH_MARK = {
     ".": re.compile(r"\d+\.?\d*|\.\d+|[1-9]\d{0,2}(,\d{3})+(\.\d*)?"),
     ",": re.compile(r"\d+(,\d+)?|,\d+|[1-9]\d{0,2}(\.\d{3})+(,\d+)?"),
 }
+DIGIT = re.compile(r"\d")
+_PLAIN = re.compile(r"-?\d{1,20}(\.\d{1,20})?")
 _BRACKETED = re.compile(r"[(\[](.*)[)\]]")
 # The digits after a decimal comma may start with 0, and those before it may be -0. No payoff does.
 _PADDED = re.compile(r"\s*(0\d|-0$)")
@@ -76,7 +78,7 @@ def parse_all(
 
 def looks_numeric(text: str) -> bool:
     """Whether a cell is a number under either decimal mark."""
-    return bool(_marks(text))
+    return bool(_PLAIN.fullmatch(text) or (DIGIT.search(text) and _marks(text)))
 
 
 def split_pair(text: str) -> tuple[str, str] | None:
@@ -101,6 +103,9 @@ def decimal_mark(cells: Iterable[str], delimiter: str, given: str | None) -> str
         if given not in _WITH_MARK:
             raise HedgerowError(f"decimal must be '.' or ',', not {brief(given)}")
         return given
+    cells = cells if isinstance(cells, list) else list(cells)
+    if "," not in (joined := "".join(cells)) and "." not in joined:
+        return "."
     doubtful, unmarked = "", False
     for cell in cells:
         if "," not in cell and "." not in cell:

@@ -5,7 +5,6 @@ Each step lists its readings, and `doubts.only` takes the one or refuses: where 
 text means (here and `numerals`), and where the table ends (`margins`).
 """
 
-import re
 from functools import partial
 from itertools import chain, islice
 from typing import NamedTuple
@@ -18,13 +17,19 @@ from hedgerow.files.cells import Grid
 from hedgerow.files.doubts import only, option
 from hedgerow.files.headings import Body, find_body
 from hedgerow.files.margins import Labels, find_margins
-from hedgerow.files.numerals import decimal_mark, looks_numeric, parse_all, parse_number, split_pair
+from hedgerow.files.numerals import (
+    DIGIT,
+    decimal_mark,
+    looks_numeric,
+    parse_all,
+    parse_number,
+    split_pair,
+)
 from hedgerow.files.pairings import find_list
 from hedgerow.rational import sums_differ
 
 # Whether cells are pairs is judged on this many.
 SAMPLE = 400
-DIGIT = re.compile(r"\d")
 
 
 class Options(NamedTuple):
