@@ -53,6 +53,12 @@ class CompiledLearner(Learner):
     def rounds(self) -> int:
         return int(self.state[ROUNDS])
 
+    @property
+    def static_regret(self) -> float | None:
+        if self.is_bandit:
+            return None
+        return self.width * float(self.state[LOSS] - part.function(self.state, TOTALS).min())
+
     def learn(self, losses: np.ndarray) -> None:
         self._feed(losses[None])
 

@@ -50,7 +50,6 @@ class Vector(Protocol):
 
 def schedule(parameters: np.ndarray, t: int) -> Step:
     """What all decisions share in round t (from 1), computed once: `step`. By default, t."""
-    return t
 
 
 def observe(memory: Vector, regret: Vector, strategy: Vector, step: Step) -> None:
@@ -76,6 +75,12 @@ def learn(memory: Vector, values: Vector, strategy: Vector, step: Step) -> Entry
     return expected
 
 
+@kernel(inline=True)
+def round_number(parameters: np.ndarray, t: int) -> int:
+    """The default `schedule`."""
+    return t
+
+
 @dataclass(frozen=True)
 class Rule:
     """A local learner that `hr.solve` and `hr.Solver` can run at every information set.
@@ -93,7 +98,7 @@ class Rule:
     name: str
     observe: Part
     decide: Part
-    schedule: Part = schedule
+    schedule: Part = round_number
     parameters: tuple[float, ...] = ()
     slots: int = 1
     averaging: float = 0.0

@@ -2,6 +2,7 @@
 
 import copy
 import math
+import pickle
 
 import numpy as np
 import pytest
@@ -78,3 +79,11 @@ def test_doubling_counts_its_regret_over_all_blocks():
     learner = Doubling(4, loss_range=(0, 2))
     suffered = learner.update_many(2 * LOSSES).sum()
     assert learner.regret == pytest.approx(suffered - 2 * LOSSES.sum(axis=0).min())
+
+
+@pytest.mark.parametrize("name", TABLE)
+def test_a_pickled_learner_goes_on_as_the_original_does(name):
+    learner = TABLE[name](4, 60, 1)
+    learner.update_many(LOSSES[:30])
+    twin = pickle.loads(pickle.dumps(learner))
+    assert np.allclose(twin.update_many(LOSSES[30:]), learner.update_many(LOSSES[30:]))
