@@ -3,16 +3,25 @@
 import re
 from itertools import zip_longest
 from statistics import median_low
+from typing import NamedTuple
 
 from hedgerow.errors import FileError, HedgerowError, brief
 from hedgerow.files.cells import Grid, letters
-from hedgerow.files.doubts import only, option
 from hedgerow.files.names import alike, is_name
 from hedgerow.files.numerals import holds_number
+from hedgerow.files.pairings import LIST_WIDTH
 
 # The table's width is judged on so many rows.
 SAMPLE_ROWS = 50
 RANGE = re.compile(r"([A-Z]{1,5})(\d{1,9}):([A-Z]{1,5})(\d{1,9})")
+
+
+class Block(NamedTuple):
+    """A table. If there is a `doubt`, the range `whole` could have been meant instead."""
+
+    table: Grid
+    doubt: str = ""
+    whole: str = ""
 
 
 def within(grid: Grid, cells: str) -> Grid:
@@ -31,7 +40,7 @@ def within(grid: Grid, cells: str) -> Grid:
     return part
 
 
-def find_block(grid: Grid) -> Grid:
+def find_block(grid: Grid) -> Block:
     """The one table. Text beyond a blank row or column is a note, but a number is a doubt."""
     whole = table = _untitled(grid)
     # What stands beside the table can hide a blank row under it, and the other way about.
@@ -39,11 +48,15 @@ def find_block(grid: Grid) -> Grid:
         part = _main_columns(_main_rows(table))
         if (part.lines, part.columns) != (table.lines, table.columns):
             table = _untitled(part)
-    readings = {f"{option('cells', table.span())} to leave it out": table}
-    stray = _stray_number(whole, table)
-    if stray:
-        readings[f"{option('cells', whole.span())} to take it in"] = whole
-    return only(f"{stray} holds a number outside the table", readings)
+    if stray := _stray_number(whole, table):
+        return Block(table, f"{stray} holds a number outside the table", whole.span())
+    above = sum(line < table.lines[0] for line in grid.lines) - 1
+    title, row = grid.rows[above], table.rows[0]
+    touching = above >= 0 and table.lines[0] - 1 not in grid.blanks and len(title) >= len(row) > 1
+    if touching and title[0] and is_name(row[0]) and all(map(holds_number, row[1:])):
+        doubt = f"line {grid.lines[above]} could be a title or a row with no payoffs"
+        return Block(table, doubt, grid.span())
+    return Block(table)
 
 
 def _stray_number(whole: Grid, table: Grid) -> str:
@@ -60,11 +73,17 @@ def _main_rows(grid: Grid) -> Grid:
     starts = [at for at, line in enumerate(grid.lines) if at and line - 1 in grid.blanks]
     if not starts:
         return grid
-    # Rows whose labels go on from those above, or are the columns' too, are merely spaced out.
-    side = [row[0] for row in grid.rows[1:] if any(map(holds_number, row))]
+    # Rows are merely spaced out if they are a list, or their labels go on or are the columns' too.
+    body = [row for row in grid.rows[1:] if any(map(holds_number, row))]
+    side = [row[0] for row in body]
     named = len(set(side)) == len(side) and all(map(is_name, side))
-    spaced = named and (alike(side) or set(side) <= set(grid.rows[0]))
-    return grid.take(_main_run(grid.rows, starts, spaced))
+    listed = all(len(row) == LIST_WIDTH and is_name(row[0]) and is_name(row[1]) for row in body)
+    spaced = listed or (named and (alike(side) or set(side) <= set(grid.rows[0])))
+    # So is a header's first row, which is no table by itself.
+    if starts[0] == 2 and not any(map(holds_number, grid.rows[0])) and body:
+        fits = list(map(holds_number, grid.rows[1])) == list(map(holds_number, grid.rows[2]))
+        starts = starts[fits and all(grid.rows[2]) :]
+    return grid.take(_main_run(grid.rows, starts, len(grid.rows) if spaced else 1))
 
 
 def _main_columns(grid: Grid) -> Grid:
@@ -75,16 +94,20 @@ def _main_columns(grid: Grid) -> Grid:
     if not starts:
         return packed
     columns = list(map(list, zip_longest(*packed.rows, fillvalue="")))
-    return packed.take(everything, _main_run(columns, starts, False))
+    # People space columns out with tabs or in a workbook. Between commas, values are missing.
+    return packed.take(everything, _main_run(columns, starts, int(grid.delimiter in ("", "\t"))))
 
 
-def _main_run(lines: list[list[str]], starts: list[int], spaced: bool) -> range:
-    """The table's rows or columns, given those that start a run after a blank one."""
+def _main_run(lines: list[list[str]], starts: list[int], spacing: int) -> range:
+    """The table's rows or columns, given those that start a run after a blank one.
+
+    The runs are one table if none has more than `spacing` lines of numbers.
+    """
     runs = list(map(range, [0, *starts], [*starts, len(lines)]))
     numeric = [any(map(holds_number, line)) for line in lines]
     filled = [sum(map(bool, line)) for line in lines]
     runs = [run for run in runs if any(numeric[at] for at in run)] or runs
-    if spaced or all(sum(numeric[at] for at in run) < 2 for run in runs):
+    if all(sum(numeric[at] for at in run) <= spacing for run in runs):
         main = range(runs[0].start, runs[-1].stop)
     else:
         main = max(runs, key=lambda run: sum(filled[at] for at in run if numeric[at]))
@@ -107,13 +130,7 @@ def _untitled(grid: Grid) -> Grid:
     left = len(first) == 1 < len(below) and is_name(first[0]) and all(map(is_name, below))
     if not top and not left:
         return grid
-    table = grid.take(range(top, len(grid.rows)), range(left, len(grid.columns)))
-    readings = {f"{option('cells', table.span())} for a title": table}
-    title, row = grid.rows[top - 1], grid.rows[top]
-    touching = top and grid.lines[top] - 1 not in grid.blanks and len(title) >= len(row) > 1
-    if touching and title[0] and is_name(row[0]) and holds_number(row[1]):
-        readings["fill the row in"] = grid
-    return only(f"line {grid.lines[top - 1]} could be a title or a row with no payoffs", readings)
+    return grid.take(range(top, len(grid.rows)), range(left, len(grid.columns)))
 
 
 def _is_title(grid: Grid, at: int, width: int) -> bool:

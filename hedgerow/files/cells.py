@@ -46,10 +46,10 @@ class Grid(NamedTuple):
         line = self.lines[row]
         return f"cell {letters(number)}{line} (line {line}, column {number})"
 
-    def span(self, height: int = 0, width: int = 0) -> str:
+    def span(self, height: int | None = None, width: int | None = None) -> str:
         """The range, such as A1:C3, of so many rows and columns. By default, of them all."""
-        first, last = letters(self.columns[0]), letters(self.columns[width - 1])
-        return f"{first}{self.lines[0]}:{last}{self.lines[height - 1]}"
+        first, last = letters(self.columns[0]), letters(self.columns[:width][-1])
+        return f"{first}{self.lines[0]}:{last}{self.lines[:height][-1]}"
 
     def take(self, rows: Iterable[int], columns: Iterable[int] | None = None) -> "Grid":
         """These rows and columns, without any that are then blank."""

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from hedgerow.errors import FileError
 from hedgerow.files.cells import Grid
 from hedgerow.files.doubts import only, option
-from hedgerow.files.names import alike, could_be_names, is_name
-from hedgerow.files.numerals import holds_number, looks_numeric
+from hedgerow.files.names import YEARS, alike, could_be_names, is_name
+from hedgerow.files.numerals import holds_number, looks_numeric, parse_number
 
 # How many cells a message shows of a row or column.
 SHOWN = 3
@@ -66,7 +66,7 @@ def _has_header(grid: Grid, labels: bool | None) -> bool:
         return named or counted or any(map(is_name, rest)) or _same(rest, side)
     if _same(rest, side):
         return True
-    return _numbers_are_names("header", f"line {grid.lines[0]}", corner, rest, side)
+    return named and _numbers_are_names("header", f"line {grid.lines[0]}", corner, rest, side)
 
 
 def _has_labels(grid: Grid, top: int) -> bool:
@@ -85,8 +85,9 @@ def _numbers_are_names(
     """Whether a `line` of numbers is labels. If not, the `corner` is one of those `across`."""
     readings = {f"{option(name, False)} for payoffs": False}
     numbers = [cell for cell in line if looks_numeric(cell)]
-    # No one means a game in which a player has one action.
-    fits = min(len(numbers), len(across)) > 1 and len(set(line)) == len(line)
+    # No one means a game in which a player has one action, but years are still no payoffs.
+    choices = len(across) > 1 or all(parse_number(cell) in YEARS for cell in numbers)
+    fits = choices and len(numbers) > 1 and len(set(line)) == len(line)
     if fits and not alike([corner, *across]) and (could_be_names(numbers) or alike(across)):
         readings = {f"{option(name, True)} for names": True} | readings
     shown = ", ".join(line[:SHOWN]) + ", ..." * (len(line) > SHOWN)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hedgerow.files.names import alike
+from hedgerow.files.names import alike, folded
 
 MOST_MARGINS = 5
 # A statistic is tried on this many cells before it is tried on them all.
@@ -25,6 +25,8 @@ TOTAL = re.compile(
     r"|summe|gesamt(summe|ergebnis)?|mittelwert|durchschnitt|total g[eé]n[eé]ral|somme|moyenne"
     r"|totale|totaal|suma|soma|summa|promedio|razem|итого|всего|сумма|合計|合计|総計|总计|平均|[\u03c3\u2211]"
 )
+# A total that is not last cannot be left out by a range.
+INNER_TOTAL = re.compile(r"(grand |sub-?)?total", re.IGNORECASE)
 STATISTICS: dict[str, Callable[..., np.ndarray]] = {
     "sum": np.nansum,
     "mean": np.nanmean,
@@ -42,19 +44,20 @@ class Margins(NamedTuple):
     sure: bool
 
 
-def find_margins(values: np.ndarray, rows: Labels, columns: Labels) -> Margins | None:
-    """The most last rows and columns that could all be margins. Empty cells are NaN."""
+@np.errstate(all="ignore")
+def find_margins(values: np.ndarray, rows: Labels, columns: Labels) -> Margins:
+    """The most last rows and columns that could all be margins, if any. Empty cells are NaN."""
     heights, widths = _sizes(rows, len(values)), _sizes(columns, values.shape[1])
-    found = []
-    for height, width in list(product(heights, widths))[1:]:
+    row_names, column_names, found = folded(rows), folded(columns), []
+    for height, width in product(heights, widths):
         judged = chain(
-            _judge(values[:height], width, columns or [], rows or []),
-            _judge(values[:, :width].T, height, rows or [], columns or []),
+            _judge(values[:height], width, column_names, row_names),
+            _judge(values[:, :width].T, height, row_names, column_names),
         )
         verdicts = list(takewhile(lambda verdict: verdict is not None, judged))
         if len(verdicts) == sum(values.shape) - height - width:
             found.append(Margins((height, width), all(verdicts)))
-    return min(found, key=lambda margins: sum(margins.shape), default=None)
+    return min(found, key=lambda margins: sum(margins.shape))
 
 
 def _sizes(names: Labels, count: int) -> range:
@@ -67,14 +70,16 @@ def _judge(
     values: np.ndarray, width: int, names: list[str], across: list[str]
 ) -> Iterator[bool | None]:
     """For each column from `width` on: True if surely a margin, False if maybe, None if not."""
+    if width == values.shape[1]:
+        return
     body, kept = values[:, :width], across[: len(values)]
     broken = width > 1 and set(names[:width]) == set(kept) and len(names) <= 2 * width
     for at, name in enumerate(names[width:], width):
-        word, line = name.lower().strip(" :.*"), values[:, at]
+        word, line = name.strip(" :.*"), values[:, at]
         statistics = _statistics(body[:GLANCE], line[:GLANCE]) and _statistics(body, line)
         # pandas calls its margins All, and weighs their means by counts that are not shown.
-        total = bool(TOTAL.fullmatch(word)) or (name == "All" and across[-1:] == [name])
-        named = total or name == "All" or any(re.search(rf"\b{s}", word) for s in statistics)
+        total = bool(TOTAL.fullmatch(word)) or (name == "all" and across[-1:] == [name])
+        named = total or name == "all" or any(re.search(rf"\b{s}", word) for s in statistics)
         if statistics and named and width > 1:
             yield True
         elif total or not name:

@@ -13,9 +13,9 @@ NOT_NAMES = MISSING | {"inf", "-inf", "?"}
 UNCALCULATED = re.compile(r"=[A-Z]*[\d(]")
 # The number or lone letter that tells apart `bid 1` and `bid 2`, or `Plan A` and `Plan B`.
 COUNTER = re.compile(r"-?\d+(?:[.,]\d+)?|\b[A-Za-z]$")
-# The names that textbooks give to a player's actions.
+# The names that textbooks give to a player's actions. Initials count only in this order.
 FAMILIES = [
-    set(family.split())
+    family.split()
     for family in (
         "u t m c d b up top middle centre center down bottom",
         "l m c r left middle centre center right",
@@ -25,7 +25,7 @@ FAMILIES = [
         "fold check call bet raise",
     )
 ]
-YEARS = range(1900, 2101)
+YEARS = frozenset(range(1900, 2101))
 
 
 def is_name(cell: str) -> bool:
@@ -35,13 +35,22 @@ def is_name(cell: str) -> bool:
 
 def alike(names: Sequence[str]) -> bool:
     """Whether several names are of one series: numbered, lettered in order, or a usual family."""
+    if len(names) < 2:
+        return False
     lowered = [name.lower() for name in names]
-    if len(names) < 2 or any(family.issuperset(lowered) for family in FAMILIES):
-        return len(names) > 1
+    for family in FAMILIES:
+        ordered = [name for name in family if name in lowered]
+        if ordered == lowered or (set(ordered) == set(lowered) and len(names[-1]) > 1):
+            return True
     if len({COUNTER.sub("#", name) for name in names}) > 1:
         return False
     ends = "".join(sorted(name[-1:] for name in names))
     return all(re.search(r"\d", name) for name in names) or ends in string.ascii_letters
+
+
+def folded(names: Sequence[str] | None) -> list[str]:
+    """Names as they are compared between rows and columns: without case or stray spaces."""
+    return [" ".join(name.casefold().split()) for name in names or ()]
 
 
 def could_be_names(cells: Sequence[str]) -> bool:

@@ -16,7 +16,7 @@ from hedgerow.rational import float_suffices, rational
 # Up to this many numbers, digits beyond a float's are kept for the exact method.
 EXACT_LIMIT = 40_000
 LONGEST_NUMERAL = 1000
-LARGEST_NUMBER = 10**308
+LARGEST_NUMBER = 10**300
 
 _TIDY = str.maketrans("\u2212\u2012\u2013\u2014\u2044", "----/", "$€£¥")
 # With a decimal comma, a point is for thousands, and must not pass for a float's own.

@@ -1,5 +1,6 @@
 """A list of pairings: on each line, two names and a number."""
 
+import re
 from collections.abc import Sequence
 
 from hedgerow.errors import FileError, brief
@@ -9,24 +10,29 @@ from hedgerow.files.headings import Body
 from hedgerow.files.names import alike, is_name
 from hedgerow.files.numerals import holds_number
 
-WIDTH = 3
+LIST_WIDTH = 3
 # Numbered names under a header could be a list if they hold this share of all their pairings.
 COVERAGE = 0.75
+# The first name is the row's, unless its heading says that it is the other player's.
+OPPONENT = re.compile(r"opp(onent)?|against|versus|vs\.?|them|col(umn)?", re.IGNORECASE)
 
 
 def find_list(grid: Grid, header: bool | None, labels: bool | None) -> Body | None:
     """The table that a list pivots to. None if the grid is no list, or `labels` says so."""
     # pandas writes its index first, under an empty cell.
-    if len(grid.columns) == WIDTH + 1 and not grid.rows[0][0]:
+    if len(grid.columns) == LIST_WIDTH + 1 and not grid.rows[0][0]:
         if not all(map(str.isdecimal, grid.column(0, 1))) or not is_name(grid.cell(-1, 1)):
             return None
-        grid = grid.take(range(len(grid.rows)), range(1, WIDTH + 1))
-    if len(grid.columns) != WIDTH or labels is False or not grid.rows[0][0]:
+        grid = grid.take(range(len(grid.rows)), range(1, LIST_WIDTH + 1))
+    if len(grid.columns) != LIST_WIDTH or labels is False or not grid.rows[0][0]:
         return None
     top = int(not any(map(holds_number, grid.rows[0])) if header is None else header)
-    columns = [grid.column(at, top) for at in range(WIDTH)]
-    value = max(reversed(range(WIDTH)), key=lambda at: any(map(holds_number, columns[at])))
-    first, second = (column for at, column in enumerate(columns) if at != value)
+    columns = [grid.column(at, top) for at in range(LIST_WIDTH)]
+    value = max(reversed(range(LIST_WIDTH)), key=lambda at: any(map(holds_number, columns[at])))
+    own, other = (at for at in range(LIST_WIDTH) if at != value)
+    if top and OPPONENT.fullmatch(grid.cell(0, own)):
+        own, other = other, own
+    first, second = columns[own], columns[other]
     named = [not any(map(holds_number, column)) for column in (first, second)]
     if all(named):
         is_list = len({*first, *second}) < 2 * len(first)
@@ -50,7 +56,7 @@ def could_be_list(first: Sequence[str], second: Sequence[str], header: list[str]
         return grouped and share == 1 and len(set(pairs)) == len(pairs)
     met, players = {frozenset(pair) for pair in pairs if pair[0] != pair[1]}, len(rows | columns)
     round_robin = players > 2 and 2 * len(met) == players * (players - 1)
-    return not alike(header) and len(pairs) > WIDTH and (share >= COVERAGE or round_robin)
+    return not alike(header) and len(pairs) > LIST_WIDTH and (share >= COVERAGE or round_robin)
 
 
 def _pivoted(grid: Grid, top: int, value: int, first: list[str], second: list[str]) -> Body:

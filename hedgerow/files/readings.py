@@ -12,11 +12,12 @@ from typing import NamedTuple
 import numpy as np
 
 from hedgerow.errors import FileError, HedgerowError, brief
-from hedgerow.files.blocks import find_block, within
+from hedgerow.files.blocks import Block, find_block, within
 from hedgerow.files.cells import Grid
 from hedgerow.files.doubts import only, option
 from hedgerow.files.headings import Body, find_body
-from hedgerow.files.margins import Labels, find_margins
+from hedgerow.files.margins import INNER_TOTAL, Labels, find_margins
+from hedgerow.files.names import folded
 from hedgerow.files.numerals import (
     DIGIT,
     decimal_mark,
@@ -66,12 +67,15 @@ def find_reading(grid: Grid, options: Options) -> Reading:
             raise HedgerowError(
                 f"{name} must be True or False, not {brief(getattr(options, name))}"
             )
-    grid = find_block(grid) if options.cells is None else within(grid, options.cells)
+    block = find_block(grid) if options.cells is None else Block(within(grid, options.cells))
+    grid = block.table
     listed = find_list(grid, options.header, options.labels)
     body = listed or find_body(grid, options.header, options.labels)
     numbers = _numbers(body, grid.delimiter, options)
-    if not listed and options.cells is None:
-        height, width = _without_margins(grid, body, numbers[0].astype(float))
+    if listed:
+        _settle_range(grid.span(), block.doubt, block.whole)
+    elif options.cells is None:
+        height, width = _without_margins(block, body, numbers[0].astype(float, copy=False))
         numbers = numbers[:, :height, :width]
         rows, columns = body.rows and body.rows[:height], body.columns and body.columns[:width]
         body = body._replace(rows=rows, columns=columns)
@@ -112,27 +116,40 @@ def _are_pairs(texts: list[str], decimal: str | None) -> bool:
     return only(f"{brief(pairs[0])} could be two players' payoffs or one number", readings)
 
 
-def _without_margins(grid: Grid, body: Body, values: np.ndarray) -> tuple[int, ...]:
-    margins = find_margins(values, body.rows, body.columns)
-    if margins is None:
-        return values.shape
-    height, width = margins.shape
-    span = grid.span(height + bool(body.columns), width + bool(body.rows))
-    readings: dict[str, tuple[int, ...]]
-    readings = {f"{option('cells', span)} to leave margins out": margins.shape}
-    if not margins.sure:
-        readings[f"{option('cells', grid.span())} to keep them as actions"] = values.shape
-    names = [f"the row {brief(name)}" for name in (body.rows or [])[height:]]
-    names += [f"the column {brief(name)}" for name in (body.columns or [])[width:]]
-    return only(f"{' and '.join(names)} could be a margin, such as a total or a count", readings)
+def _without_margins(block: Block, body: Body, values: np.ndarray) -> tuple[int, int]:
+    """The table's shape. The block's doubt waits until here, to offer the right range."""
+    grid, doubt, whole = block
+    (height, width), sure = find_margins(values, body.rows, body.columns)
+    rows, columns = body.rows or [], body.columns or []
+    if not sure and not doubt:
+        names = [f"the row {brief(name)}" for name in rows[height:]]
+        names += [f"the column {brief(name)}" for name in columns[width:]]
+        doubt = f"{' and '.join(names)} could be a margin, such as a total or a count"
+    _settle_range(
+        grid.span(height + bool(columns), width + bool(rows)), doubt, whole or grid.span()
+    )
+    if inner := next(filter(INNER_TOTAL.fullmatch, rows[:height] + columns[:width]), None):
+        raise FileError(
+            f"{brief(inner)} could be a margin: remove it, or set the option "
+            f"{option('cells', grid.span())} to take it in"
+        )
+    return height, width
 
 
+def _settle_range(part: str, doubt: str, whole: str) -> None:
+    readings = {f"{option('cells', part)} to leave it out": part}
+    if doubt:
+        readings[f"{option('cells', whole)} to take it in"] = whole
+    only(doubt, readings)
+
+
+@np.errstate(all="ignore")
 def _fill_gaps(grid: Grid, body: Body, numbers: np.ndarray) -> None:
     """Put half the sum of opposite cells where a name meets itself. Any other gap is a fault."""
     gaps = np.argwhere(np.isnan(numbers.astype(float, copy=False)).any(axis=0))
     if not len(gaps):
         return
-    rows, columns = body.rows or [], body.columns or []
+    rows, columns = folded(body.rows), folded(body.columns)
     square = len(set(rows)) == len(rows) > 1 and sorted(rows) == sorted(columns)
     for row, column in gaps:
         text = body.cells[row][column]

@@ -15,7 +15,7 @@ from hedgerow.files.disk import FilePath, Kind
 from hedgerow.files.doubts import option
 from hedgerow.files.margins import find_margins
 from hedgerow.files.numerals import Stored, parse_all
-from hedgerow.files.pairings import WIDTH, could_be_list
+from hedgerow.files.pairings import LIST_WIDTH, could_be_list
 from hedgerow.files.readings import Options, Reading, find_reading
 from hedgerow.games.formats.tokens import exact_number
 from hedgerow.games.formats.writing import begins, written_exactly
@@ -59,13 +59,13 @@ def game_of_frame(frame: "pd.DataFrame", **options: bool | str | None) -> Matrix
     values, counted = frame.to_numpy(), frame.index.dtype.kind in "iu" and not frame.index.name
     if not values.size:
         return MatrixGame(values)
-    if listed := counted and len(columns) == WIDTH:
+    if listed := counted and len(columns) == LIST_WIDTH:
         first, second = frame.iloc[:, :2].to_numpy(str).T.tolist()
         listed = could_be_list(first, second, columns)
     if values.dtype.kind in "biuf" and not (options or listed):
         floats = values.astype(float, copy=False)
         has_diagonal = set(rows) == set(columns) and np.isnan(floats).any()
-        if not has_diagonal and find_margins(floats, rows, columns) is None:
+        if not has_diagonal and find_margins(floats, rows, columns).shape == values.shape:
             return MatrixGame(values, rows, columns)
     cells = [list(map(_text, row)) for row in frame.astype(object).where(frame.notna(), "").values]
     texts = [columns, *cells]
@@ -77,8 +77,10 @@ def game_of_frame(frame: "pd.DataFrame", **options: bool | str | None) -> Matrix
 
 
 def _text(cell: object) -> str:
-    if isinstance(cell, int | float | np.integer | np.floating) and np.isfinite(float(cell)):
-        return Stored(cell + 0)  # True is 1.
+    if isinstance(cell, int | np.integer | np.bool_):
+        return Stored(int(cell))
+    if isinstance(cell, float | np.floating) and np.isfinite(cell):
+        return Stored(cell)
     return str(cell).strip()
 
 

@@ -106,6 +106,7 @@ def test_listed_tables(name):
         ("# L,R\n3,-1\n# 9,9\n-2,4", SMALL),
         ("# two rows, two columns, no more\n3,-1\n-2,4", SMALL),
         (",L,R\n# 1,3,-1\n# 2,-2,4", SMALL),
+        ("x,gate,wall\nram,3,-1\n\nmine,-2,4\nbribe,0,0", [*SMALL, [0, 0]]),
         # Pairs.
         (",L,R\nU,(3,-3),(-1,1)\nD,(-2,2),(4,-4)", SMALL),
         ("(3, -3) (-1, 1)\n(-2, 2) (4, -4)", SMALL),
@@ -119,7 +120,9 @@ def test_listed_tables(name):
         (",us,them,won\n0,U,L,3\n1,U,R,-1\n2,D,L,-2\n3,D,R,4", SMALL),
         ("crop,year,yield\nrye,2021,3\nrye,2022,-1\noat,2021,-2\noat,2022,4", SMALL),
         ("a,b,p\nR,W,40\nR,C,70\nW,R,60\nW,C,45\nC,R,30\nC,W,55", RATES),
+        ("opponent,deck,won\nL,U,3\nL,D,-2\n\nR,U,-1\nR,D,4", SMALL),
         # Diagonals.
+        (",RUSH,WALL\nRush,-,40\nWall,60,-", [[50, 40], [60, 50]]),
         (",R,W,C\nR,,40,70\nW,60,,45\nC,30,55,", RATES),
         ("R W C\nR - 40 70\nW 60 - 45\nC 30 55 -", RATES),
         ("  R  W  C\nR    40 70\nW 60    45\nC 30 55", RATES),
@@ -154,7 +157,9 @@ def test_one_reading(file, content, meant):
         ("6,4;3,7\n2,8;5,5", [[6, 3], [2, 5]], [[6.4, 3.7], [2.8, 5.5]]),
         ("1.500\t2\n3\t4", [[1.5, 2], [3, 4]], [[1500, 2], [3, 4]]),
         ("1.500 2\n3 4", [[1.5, 2], [3, 4]], [[1500, 2], [3, 4]]),
-        ("My game,,\nU,3,-1\nD,-2,4", SMALL, None),
+        (",L,R,M\nU,3,-1,-1\nD,-2,4,-2", SMALL, [[3, -1, -1], [-2, 4, -2]]),
+        (",L,R,Summe\nU,3,-1,2\nD,-2,4,2\n\nSumme,1,3,4", SMALL, None),
+        ("crop,2021,2022\nrye,3,1", [[3, 1]], [[2021, 2022], [3, 1]]),
     ],
 )
 def test_two_readings(file, content, first, second):
@@ -175,6 +180,10 @@ def test_two_readings(file, content, first, second):
         ("a,b,p\nU,L,1\nU,R,2\nU,L,3", {}, "lines 2 and 4"),
         ("a,b,p\nU,L,1\nU,R,2\nD,L,?\nD,R,1", {}, "cell C4"),
         (",L,R,why\nU,3,-1,bold\nD,-2,4,safe", {}, "cell D2.*option cells"),
+        (",Total,L,R\nU,2,3,-1\nD,2,-2,4", {}, "'Total' could be a margin"),
+        ("NaN,1,3\n-2,5,4\n6,1,2", {}, "cell A1"),
+        ("1,,2\n3,,4", {}, "cell C1.*outside the table"),
+        ("My game,,\nU,3,-1\nD,-2,4", {}, "could be a title.*cells='A2:C3'"),
         ("1,2\n3,4", {"cells": "B"}, "range such as"),
         ("1,2\n3,4", {"cells": "F7:G9"}, "fills A1:B2"),
         ("1,2\n3,4", {"header": "no"}, "True or False"),
