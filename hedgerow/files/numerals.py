@@ -19,8 +19,6 @@ LONGEST_NUMERAL = 1000
 LARGEST_NUMBER = 10**300
 
 _TIDY = str.maketrans("\u2212\u2012\u2013\u2014\u2044", "----/", "$€£¥")
-# With a decimal comma, a point is for thousands, and must not pass for a float's own.
-_TO_POINT = str.maketrans(",.", ".x")
 _GROUPING = re.compile(r"(?<=\d)[ \u00a0\u202f\u2009'\u2019](?=\d{3}(?!\d))")
 _NUMERAL = re.compile(
     r"([-+]?) ?(\d[\d.,]{0,400}|[.,]\d{1,400})([eE][-+]?\d{1,3})?(?: ?/ ?(\d{1,400}))?\s?(%?)"
@@ -59,8 +57,11 @@ def parse_all(
     many = len(texts) > EXACT_LIMIT
     if many:
         with suppress(ValueError):
-            plain = texts if decimal == "." else [text.translate(_TO_POINT) for text in texts]
-            if np.isfinite(floats := np.array(plain, np.float64)).all():
+            # With a decimal comma, a point is for thousands, and must not pass for a float's own.
+            plain = (
+                texts if decimal == "." else (t.replace(".", "x").replace(",", ".") for t in texts)
+            )
+            if np.isfinite(floats := np.fromiter(map(float, plain), np.float64, len(texts))).all():
                 return floats
 
     @lru_cache(maxsize=None, typed=True)
