@@ -14,5 +14,5 @@ cover = hr.applications.weighted_set_cover(sets, generator.uniform(1, 2, 60), se
 print(f"set cover: {cover.lower:.2f} <= optimum <= {cover.cost:.2f}")
 
 commodities = [((0, 0), (4, 4), 1), ((0, 4), (4, 0), 1), ((2, 0), (2, 4), 2)]
-flow = hr.applications.concurrent_flow(nx.grid_2d_graph(5, 5), commodities)
+flow = hr.applications.concurrent_flow(nx.grid_2d_graph(5, 5), commodities, capacity=None)
 print(f"concurrent flow: {flow.value:.3f} <= optimum <= {flow.bound:.3f}")

@@ -1,6 +1,6 @@
 from .boosting.adaboost import AdaBoost as AdaBoost
+from .forecasting.combination import Combination as Combination
 from .forecasting.combiner import Combiner as Combiner
-from .forecasting.forecasts import Combination as Combination
 from .forecasting.forecasts import combine_forecasts as combine_forecasts
 from .forecasting.selector import AlgorithmSelector as AlgorithmSelector
 from .optimisation.cuts import max_cut as max_cut

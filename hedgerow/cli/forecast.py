@@ -1,12 +1,49 @@
 """`hedgerow forecast`."""
 
-from typing import Annotated, Any
+import math
+import re
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
 from hedgerow.cli import options
-from hedgerow.cli.output import announcing_compilation, check_ending, check_outputs, show, show_json
+from hedgerow.cli.output import (
+    announcing_compilation,
+    check_ending,
+    check_outputs,
+    show,
+    show_json,
+    surviving,
+)
 from hedgerow.errors import HedgerowError
+from hedgerow.files.disk import Kind, check_writable, naming, replacing
+
+if TYPE_CHECKING:
+    from hedgerow.applications.forecasting.combination import Combination
+    from hedgerow.applications.forecasting.table import Table
+
+# The most series, and rows with no actual, that are printed.
+SHOWN = 20
+# A plot is known by the title in its metadata, which is within this many bytes of one of its ends.
+PLOT_TITLE, EDGE = "Weights of forecasts, by Hedgerow", 65_536
+
+
+def _is_predictions(path: Path) -> bool:
+    with open(path, "rb") as stream:
+        return re.search(rb'(^|,)prediction,actual,"?weight of ', stream.readline(EDGE)) is not None
+
+
+def _is_plot(path: Path) -> bool:
+    with open(path, "rb") as stream:
+        start = stream.read(EDGE)
+        stream.seek(max(path.stat().st_size - EDGE, 0))
+        return PLOT_TITLE.encode() in start + stream.read()
+
+
+PREDICTIONS = Kind("a file of predictions that Hedgerow wrote", _is_predictions)
+PLOT = Kind("a plot of weights that Hedgerow drew", _is_plot)
 
 
 def forecast(
@@ -22,7 +59,21 @@ def forecast(
     ],
     columns: Annotated[
         str | None,
-        Option(help="The forecasts' columns, with commas between. By default, all others."),
+        Option(help="The forecasts' columns, with commas between. By default they are found."),
+    ] = None,
+    time: Annotated[
+        str | None,
+        Option(metavar="COLUMNS", help="When each row is, or none to go by their order."),
+    ] = None,
+    series: Annotated[
+        str | None, Option(metavar="COLUMNS", help="Which series each row is of, or none.")
+    ] = None,
+    cutoff: Annotated[
+        str | None,
+        Option(metavar="COLUMN", help="The last time that each row may learn from, or none."),
+    ] = None,
+    dates: Annotated[
+        str | None, Option(metavar="ORDER", help="How to read 01/02/03: dmy, mdy or ymd.")
     ] = None,
     method: Annotated[
         str,
@@ -47,69 +98,91 @@ def forecast(
     as_json: options.Json = False,
 ) -> None:
     """Combine several forecasts into a better one."""
+    from hedgerow.applications.forecasting.combiner import Combiner
     from hedgerow.applications.forecasting.forecast_file import read_forecasts
-    from hedgerow.applications.forecasting.forecasts import combine_forecasts
+    from hedgerow.applications.forecasting.forecasts import combine
+    from hedgerow.applications.forecasting.roles import Choices, arrange
 
     check_outputs([file], out, plot)
     check_ending(out, ".csv")
     check_ending(plot, ".png", ".svg", ".pdf")
+    for path, kind in ((out, PREDICTIONS), (plot, PLOT)):
+        if path:
+            check_writable(path, kind)
     if quantile != 0.5 and loss != "pinball":
         raise HedgerowError("--quantile is for --loss pinball")
-    chosen = columns.split(",") if columns else None
-    names, table, actuals, index = read_forecasts(file, actual, chosen, decimal, sheet)
-    settings: Any = {"names": names, "quantile": quantile, "bounds": bounds}
+    chosen, times, keys, origin = (
+        text.split(",") if text else None for text in (columns, time, series, cutoff)
+    )
+    with naming(file):
+        table = read_forecasts(file, actual, decimal, sheet)
+        backtest = arrange(table, actual, Choices(chosen, times, keys, origin, dates))
     with announcing_compilation():
-        result = combine_forecasts(table, actuals, method, loss, **settings)
+        result = combine(
+            backtest, partial(Combiner, method=method, loss=loss, quantile=quantile, bounds=bounds)
+        )
         summary = result.summary()
-    if out:
-        _write_rows(out, result, index)
-    if plot:
-        _write_plot(plot, result)
     if as_json:
         show_json(summary)
     else:
-        _print(result, summary, next(iter(index.values()), range(1, len(table) + 1)))
+        _print(result, table, backtest.labels, scored="rmse" in summary)
+    if out:
+        with surviving():
+            _write_rows(out, result, table, backtest.labels)
+    if plot:
+        with surviving():
+            _write_plot(plot, result)
 
 
-def _write_rows(path: str, result: Any, index: dict[str, list[str]]) -> None:
+def _write_rows(path: str, result: "Combination", table: "Table", labels: list[str]) -> None:
     from hedgerow.files.delimited import write_csv
 
-    header = [*index, "prediction", "actual", *(f"weight of {name}" for name in result.names)]
+    header = [*labels, "prediction", "actual", *(f"weight of {name}" for name in result.names)]
     numbers = [column.tolist() for column in (result.predictions, result.actual, *result.weights.T)]
-    write_csv(path, header, zip(*index.values(), *numbers, strict=True))
+    rows = zip(*(table.written[name] for name in labels), *numbers, strict=True)
+    write_csv(path, header, rows, PREDICTIONS)
 
 
-def _write_plot(path: str, result: Any) -> None:
+def _write_plot(path: str, result: "Combination") -> None:
     from matplotlib.figure import Figure
-
-    from hedgerow.files.disk import replacing
 
     figure = Figure(layout="constrained")
     result.plot(figure.subplots())
-    with replacing(path) as stream:
-        figure.savefig(stream, format=path[-3:].lower())
+    with replacing(path, PLOT) as stream:
+        figure.savefig(stream, format=path[-3:].lower(), metadata={"Title": PLOT_TITLE})
 
 
-def _print(result: Any, summary: dict[str, Any], labels: Any) -> None:
+def _print(result: "Combination", table: "Table", labels: list[str], scored: bool) -> None:
     from hedgerow.reports.terminal import tabulate
     from hedgerow.reports.wording import printable
 
-    square = summary["loss"] == "square"
-    measure, power = ("RMSE", 0.5) if square else (f"mean {summary['loss']} loss", 1)
-    show(repr(result).strip("<>"), "")
-    if "mean_losses" in summary:
+    loss = result.combiner.loss
+    measure, power = ("RMSE", 0.5) if loss == "square" else (f"mean {loss} loss", 1)
+    show(printable(repr(result)[1:-1]), "")
+    if scored:
         names = {
             "best expert": f"best expert ({printable(result.best_expert)})",
             "best fixed mix": "best fixed mix, in hindsight",
         }
         losses = [(names.get(name, name), f"{x**power:.6g}") for name, x in result.losses.items()]
         show(tabulate(("", measure), losses), "")
-    weights = [(printable(name), f"{weight:.4f}") for name, weight in summary["weights"].items()]
-    show(tabulate(("expert", "next weight"), weights))
-    waiting = [
-        (printable(labels[row]), f"{result.predictions[row]:.8g}")
-        for row, actual in enumerate(result.actual)
-        if actual != actual
+    weights = [
+        (printable(f"{title}: {name}" if title else name), f"{weight:.4f}")
+        for title, own in list(result.next_weights.items())[:SHOWN]
+        for name, weight in own.items()
     ]
-    if waiting:
-        show("", tabulate(("row with no actual", "prediction"), waiting[-20:]))
+    show(tabulate(("expert", "next weight"), weights))
+    if len(result.combiners) > SHOWN:
+        show(f"and {len(result.combiners) - SHOWN:,} more series: see --json")
+    waiting = [row for row, actual in enumerate(result.actual) if math.isnan(actual)]
+    lines = [
+        (
+            printable(", ".join(table.cell(name, row) for name in labels) or row + 1),
+            f"{result.predictions[row]:.8g}",
+        )
+        for row in waiting[-SHOWN:]
+    ]
+    if lines:
+        show("", tabulate(("row with no actual", "prediction"), lines))
+    if len(waiting) > SHOWN:
+        show(f"and {len(waiting) - SHOWN:,} more rows: see --out")

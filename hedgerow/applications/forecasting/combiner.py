@@ -1,24 +1,29 @@
 """Combining forecasts one row at a time."""
 
 import math
+from collections.abc import Callable, Iterable, Mapping
 from functools import cache
-from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from hedgerow.applications.forecasting.mixing import Mixer, mix
-from hedgerow.applications.forecasting.regression import new_regression, regress
+from hedgerow.applications.forecasting.regression import Regression, new_regression, regress
+from hedgerow.applications.labelled import by_name, is_series, labels_of, positions
 from hedgerow.errors import HedgerowError, brief, proportion, unknown, whole
 from hedgerow.learners.catalogue import named_rules
 from hedgerow.learners.rule import Rule
 from hedgerow.learners.rules.fixed_share import fixed_share
 from hedgerow.learners.rules.hedge import hedge
+from hedgerow.runtime.kernel import Kernel
 
 LOSSES = ("square", "absolute", "pinball", "log")
 # The share of the penalty that is on absolute values.
 LINEAR = {"ridge": 0.0, "lasso": 1.0, "elastic-net": 0.5}
 METHODS = ("mlpol", "hedge", "adahedge", "fixed-share", "aggregating", *LINEAR)
-LARGEST, MAX_LINEAR = 1e70, 500
+# Fourth powers of the largest number must still be finite.
+LARGEST = 1e70
+MAX_MIXED, MAX_LINEAR = 10**7, 500
 
 
 class Combiner:
@@ -33,6 +38,10 @@ class Combiner:
         quantile: For the pinball loss.
         bounds: The least and most that an actual can be, for "aggregating" with the square loss.
         share: For "fixed-share": about how often, for each row, the best expert changes.
+
+    Attributes:
+        labels: The experts' labels, once it has learned from a Series, a mapping or a DataFrame.
+            Later rows that have labels are matched by them.
     """
 
     def __init__(
@@ -44,10 +53,12 @@ class Combiner:
         if loss not in LOSSES:
             raise unknown("loss", loss, LOSSES)
         self.method, self.loss, self.quantile = method, loss, proportion("quantile", quantile)
-        most, share = MAX_LINEAR if method in LINEAR else 10**7, proportion("share", share)
+        most, share = MAX_LINEAR if method in LINEAR else MAX_MIXED, proportion("share", share)
         self.experts = whole("the number of experts", experts, 1, most)
         self.bounds = (0.0, 1.0) if loss == "log" else (-LARGEST, LARGEST)
-        self.state: Any
+        self.labels: list[str] | None = None
+        self.state: Mixer | Regression
+        self._kernel: Callable[..., None]
         if method in LINEAR:
             if loss != "square":
                 raise HedgerowError(f"{method} is for the square loss, not the {loss} loss")
@@ -68,21 +79,32 @@ class Combiner:
         For a mixture learned from tangents it is their regret, and by convexity it also holds
         against every fixed mix. Free weights promise nothing, and give inf.
         """
+        if isinstance(self.state, Regression):
+            return math.inf
         if self.method == "aggregating":
             return math.log(self.experts) / self.state.parameters[0]
-        return math.inf if self.method in LINEAR else float(self.state.regrets.max())
+        return float(self.state.regrets.max())
 
-    def predict(self, forecasts: Any) -> float:
+    def predict(self, forecasts: ArrayLike | Mapping[str, float]) -> float:
         """The combined forecast for one row. It changes nothing."""
-        return self.update(forecasts, math.nan)
+        return float(self.run(self._row(forecasts), np.full(1, np.nan))[0][0])
 
-    def update(self, forecasts: Any, actual: float) -> float:
+    def update(self, forecasts: ArrayLike | Mapping[str, float], actual: float) -> float:
         """Learn from one row. Returns what had been predicted for it."""
-        row = as_numbers([forecasts], "forecasts"), as_numbers([actual], "actual")
-        return float(self.run(*row)[0][0])
+        prediction = float(self.run(self._row(forecasts), as_numbers([actual], "actual"))[0][0])
+        if self.labels is None and (labels := labels_of(forecasts)):
+            self.labels = list(map(str, labels))
+        return prediction
 
     def run(self, forecasts: np.ndarray, actual: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """`update` on each row of float64 arrays, in one compiled call: (predictions, weights)."""
+        self.check(forecasts, actual)
+        predictions, weights = np.empty(len(actual)), np.empty(forecasts.shape)
+        self._kernel(self.state, forecasts, actual, weights, predictions)
+        return predictions, weights
+
+    def check(self, forecasts: np.ndarray, actual: np.ndarray) -> None:
+        """Refuse rows that `run` cannot take."""
         if forecasts.shape[1:] != (self.experts,) or actual.shape != forecasts.shape[:1]:
             raise HedgerowError(
                 f"expected {self.experts} forecasts and one actual for each row, "
@@ -91,9 +113,14 @@ class Combiner:
         allowed = self.bounds if self.loss == "log" else (-LARGEST, LARGEST)
         _check_range("a forecast", forecasts, allowed)
         _check_range("the actual", actual, self.bounds)
-        predictions, weights = np.empty(len(actual)), np.empty(forecasts.shape)
-        self._kernel(self.state, forecasts, actual, weights, predictions)
-        return predictions, weights
+
+    def _row(self, forecasts: object) -> np.ndarray:
+        labels = labels_of(forecasts)
+        if labels is None or not isinstance(forecasts, Iterable):
+            return as_numbers([forecasts], "forecasts")
+        own, values = list(map(str, labels)), by_name(forecasts, "forecasts")
+        places = positions(own, self.labels or own, "forecasts", spare=True)
+        return as_numbers([[values[labels[place]] for place in places]], "forecasts")
 
     def _mixer(self, rule: Rule) -> Mixer:
         return Mixer(
@@ -111,7 +138,7 @@ class Combiner:
             standardising=self.method == "fixed-share",
         )
 
-    def _rule(self, bounds: Any, share: float) -> Rule:
+    def _rule(self, bounds: tuple[float, float] | None, share: float) -> Rule:
         if self.method == "fixed-share":
             # The tuned rate, for regrets whose spread is about 1.
             return fixed_share(math.sqrt(8 * share * (math.log(self.experts / share) + 1)), share)
@@ -132,21 +159,18 @@ class Combiner:
         return hedge(2 / (ends[1] - ends[0]) ** 2)
 
 
-def as_numbers(given: Any, name: str) -> np.ndarray:
-    """An array of float64, with NaN for what is missing. Text is an error that names its column."""
+def as_numbers(given: object, name: str) -> np.ndarray:
+    """An array of float64, with NaN for what is missing."""
     try:
-        if hasattr(given, "iloc"):
-            if {getattr(dtype, "kind", "") for dtype in np.ravel([given.dtypes])} & {"m", "M"}:
-                raise TypeError  # Dates and durations would pass as counts of nanoseconds.
+        if getattr(getattr(given, "dtype", None), "kind", "") in ("m", "M"):
+            raise TypeError  # Dates and durations would pass as counts of nanoseconds.
+        if is_series(given):
             given = given.to_numpy(np.float64, na_value=np.nan)
-        elif hasattr(given, "filled"):
-            given = given.astype(np.float64).filled(np.nan)
+        elif isinstance(given, np.ma.MaskedArray):
+            given = np.ma.filled(given.astype(np.float64), np.nan)
         return np.array(given, np.float64, order="C")
     except (TypeError, ValueError):
-        for column in getattr(given, "columns", ()):
-            as_numbers(given[column], f"the column {column!r}")
-        found = brief(list(given)[:3] if hasattr(given, "iloc") else given)
-        raise HedgerowError(f"{name} must be numeric, in even rows, not {found}") from None
+        raise HedgerowError(f"{name} must be numeric, in even rows, not {brief(given)}") from None
 
 
 def _check_range(name: str, numbers: np.ndarray, bounds: tuple[float, float]) -> None:
@@ -160,5 +184,5 @@ def _check_range(name: str, numbers: np.ndarray, bounds: tuple[float, float]) ->
 
 
 @cache
-def _mixing(rule: Rule) -> Any:
+def _mixing(rule: Rule) -> Kernel:
     return mix.using(rule.bindings)

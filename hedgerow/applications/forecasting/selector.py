@@ -1,16 +1,20 @@
 """Choosing among algorithms online, as a bandit problem."""
 
 import time
-from collections.abc import Callable, Mapping
-from typing import Any
+from collections.abc import Callable, Hashable, Iterable, Mapping
+from typing import Generic, TypeVar
 
 import numpy as np
 
+from hedgerow.applications.labelled import by_name
 from hedgerow.errors import HedgerowError, positive
+from hedgerow.learners.bandits.bandit import Bandit
 from hedgerow.learners.bandits.exp3 import Exp3
 
+Result = TypeVar("Result")
 
-class AlgorithmSelector:
+
+class AlgorithmSelector(Generic[Result]):
     """Call it as you would call any of the algorithms. It learns which costs least.
 
     Args:
@@ -26,13 +30,13 @@ class AlgorithmSelector:
 
     def __init__(
         self,
-        algorithms: Any,
-        cost: Callable[[Any], float] | None = None,
+        algorithms: Mapping[Hashable, Callable[..., Result]] | Iterable[Callable[..., Result]],
+        cost: Callable[[Result], float] | None = None,
         max_cost: float | None = None,
-        learner: Any = Exp3,
+        learner: Callable[..., Bandit] = Exp3,
         seed: int | None = None,
     ) -> None:
-        named = algorithms if isinstance(algorithms, Mapping) else dict(enumerate(algorithms))
+        named = by_name(algorithms, "algorithms")
         if not named or not all(map(callable, named.values())):
             raise HedgerowError("algorithms must be one or more callables")
         self.names, self._algorithms, self._cost = list(named), list(named.values()), cost
@@ -40,7 +44,7 @@ class AlgorithmSelector:
         self.learner = learner(len(named), seed=seed)
         self.calls, self.costs = np.zeros(len(named), np.int64), np.zeros(len(named))
 
-    def __call__(self, *arguments: Any, **keywords: Any) -> Any:
+    def __call__(self, *arguments: object, **keywords: object) -> Result:
         """Run one algorithm and return its result. One that raises is charged `max_cost`."""
         arm = int(self.calls.argmin()) if self.max_cost is None else self.learner.choose()
         start = time.perf_counter()
@@ -55,7 +59,7 @@ class AlgorithmSelector:
         return result
 
     @property
-    def best(self) -> Any:
+    def best(self) -> Hashable:
         """The name or position of the algorithm that has been run most."""
         return self.names[self.calls.argmax()]
 

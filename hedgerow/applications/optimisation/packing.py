@@ -1,18 +1,29 @@
 """Packing and covering linear programs, to within 1 + epsilon, by Hedge over the constraints."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import TypeAlias
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy import sparse
 
-from hedgerow.errors import HedgerowError, positive
+from hedgerow.applications.labelled import aligned, is_frame
+from hedgerow.errors import HedgerowError, brief, positive
 from hedgerow.learners.experts.hedge import Hedge
 
 # Given prices on the resources: a way to make one unit of value, the share of each resource that it
 # uses, and the least that any way could cost. The way's own cost may be 1 + epsilon / 4 times that.
 Oracle = Callable[[np.ndarray], tuple[np.ndarray, np.ndarray, float]]
+Matrix: TypeAlias = ArrayLike | sparse.sparray | sparse.spmatrix
+# One number for all, one each in order, or one each by label.
+Amounts: TypeAlias = ArrayLike | Mapping[Hashable, float]
+
+FINEST_EPSILON, COARSEST_EPSILON = 1e-4, 0.5
+# No price is ever exactly zero, so nothing is free.
+LEAST_PRICE = 1e-200
+# A matrix with more than this share of entries multiplies faster as a dense one.
+DENSE = 0.2
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,9 +49,11 @@ class LinearSolution:
 
 def check_epsilon(epsilon: float) -> float:
     """An accuracy that can be reached in practice. The work grows as 1 / epsilon ** 2."""
-    if positive("epsilon", epsilon) < 1e-4:
-        raise HedgerowError("epsilon must be at least 1e-4: for more digits, use a simplex solver")
-    return min(float(epsilon), 0.5)
+    if positive("epsilon", epsilon) < FINEST_EPSILON:
+        raise HedgerowError(
+            f"epsilon must be at least {FINEST_EPSILON}: for more digits, use a simplex solver"
+        )
+    return min(float(epsilon), COARSEST_EPSILON)
 
 
 def pack(resources: int, oracle: Oracle, epsilon: float) -> LinearSolution:
@@ -50,10 +63,10 @@ def pack(resources: int, oracle: Oracle, epsilon: float) -> LinearSolution:
     do. So the losses always span [0, 1], and the O(m ln m / epsilon ** 2) steps know no width.
     """
     hedge = Hedge(resources, rate=epsilon)
-    made: Any = 0.0
+    made = np.zeros(())
     loads, value, bound = np.zeros(resources), 0.0, np.inf
     while not value or value / loads.max() * (1 + epsilon) < bound:
-        prices = hedge.strategy + 1e-200
+        prices = hedge.strategy + LEAST_PRICE
         way, use, least = oracle(prices)
         if prices.sum() / least < bound:
             bound, dual = prices.sum() / least, prices / least
@@ -65,14 +78,17 @@ def pack(resources: int, oracle: Oracle, epsilon: float) -> LinearSolution:
 
 
 def solve_packing(
-    matrix: Any, capacities: Any = 1.0, values: Any = 1.0, epsilon: float = 0.05
+    matrix: Matrix, capacities: Amounts = 1.0, values: Amounts = 1.0, epsilon: float = 0.05
 ) -> LinearSolution:
     """Maximise `values @ x` subject to `matrix @ x <= capacities` and x >= 0.
 
-    No entry, capacity or value may be negative.
+    No entry, capacity or value may be negative. Series and mappings are matched to a DataFrame by
+    label, and `x` and `dual` are in the matrix's order.
     """
     table, capacities, values = _checked(matrix, capacities, values, "capacities", "values")
-    for column in np.flatnonzero((values > 0) & (table.sum(axis=0) == 0)):
+    free = np.flatnonzero((values > 0) & (table.sum(axis=0) == 0))
+    if len(free):
+        column = brief(matrix.columns[free[0]] if is_frame(matrix) else free[0])
         raise HedgerowError(
             f"the program is unbounded: column {column} has a value and uses nothing"
         )
@@ -80,18 +96,20 @@ def solve_packing(
 
 
 def solve_covering(
-    matrix: Any, demands: Any = 1.0, costs: Any = 1.0, epsilon: float = 0.05
+    matrix: Matrix, demands: Amounts = 1.0, costs: Amounts = 1.0, epsilon: float = 0.05
 ) -> LinearSolution:
     """Minimise `costs @ x` subject to `matrix @ x >= demands` and x >= 0: a packing dual."""
     table, demands, costs = _checked(matrix, demands, costs, "demands", "costs")
-    for row in np.flatnonzero((demands > 0) & (table.sum(axis=1) == 0)):
+    bare = np.flatnonzero((demands > 0) & (table.sum(axis=1) == 0))
+    if len(bare):
+        row = brief(matrix.index[bare[0]] if is_frame(matrix) else bare[0])
         raise HedgerowError(f"the program is infeasible: nothing covers row {row}")
     packed = _solve(table.T.tocsr(), costs, demands, check_epsilon(epsilon))
     return LinearSolution(packed.dual, packed.bound, packed.x, packed.value, packed.iterations)
 
 
 def _solve(
-    table: Any, capacities: np.ndarray, values: np.ndarray, epsilon: float
+    table: sparse.csr_array, capacities: np.ndarray, values: np.ndarray, epsilon: float
 ) -> LinearSolution:
     # A resource with no capacity rules out whatever uses it, and can be priced as high as need be.
     rows = capacities > 0
@@ -104,7 +122,7 @@ def _solve(
     by_row, by_column = (sparse.diags_array(1 / x) for x in (capacities[rows], values[columns]))
     unit = by_row @ table[rows][:, columns] @ by_column
     shares = 1 / unit.max(axis=0).toarray().ravel()
-    unit = unit.toarray() if unit.nnz > 0.2 * np.prod(unit.shape) else unit.tocsr()
+    unit = unit.toarray() if unit.nnz > DENSE * np.prod(unit.shape) else unit.tocsr()
     transposed = unit.T
 
     def cheapest(prices: np.ndarray) -> tuple[np.ndarray, np.ndarray, float]:
@@ -123,8 +141,10 @@ def _solve(
 
 
 def _checked(
-    matrix: Any, by_row: Any, by_column: Any, *names: str
-) -> tuple[Any, np.ndarray, np.ndarray]:
+    matrix: Matrix, by_row: object, by_column: object, *names: str
+) -> tuple[sparse.csr_array, np.ndarray, np.ndarray]:
+    labels = matrix.axes if is_frame(matrix) else (None, None)
+    by_row, by_column = map(aligned, (by_row, by_column), labels, names)
     try:
         matrix = matrix if sparse.issparse(matrix) else np.array(matrix, np.float64)
         table = sparse.csr_array(matrix, dtype=np.float64, copy=True)
@@ -140,7 +160,8 @@ def _checked(
     if 0 in table.shape:
         raise HedgerowError("the matrix is empty")
     for name, numbers in zip(("the matrix", *names), (table.data, rows, columns), strict=True):
-        for number in numbers[~((numbers >= 0) & np.isfinite(numbers))]:
-            raise HedgerowError(f"{name} must be finite and not negative, but there is {number}")
+        wrong = numbers[~((numbers >= 0) & np.isfinite(numbers))]
+        if len(wrong):
+            raise HedgerowError(f"{name} must be finite and not negative, but there is {wrong[0]}")
     table.eliminate_zeros()
     return table, rows, columns

@@ -1,0 +1,169 @@
+"""The role of each column of a table: the actuals, a forecast, the time, a cutoff or the series."""
+
+from collections.abc import Hashable, Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from hedgerow.applications.forecasting import experts
+from hedgerow.applications.forecasting.dates import ORDERS
+from hedgerow.applications.forecasting.experts import CUTOFF, SERIES, plain
+from hedgerow.applications.forecasting.schedule import (
+    Clock,
+    Course,
+    codes,
+    find_series,
+    groups,
+)
+from hedgerow.applications.forecasting.table import Table
+from hedgerow.applications.forecasting.timing import (
+    check_no_countdown,
+    check_no_horizon,
+    possible_clocks,
+    settle,
+    times_in,
+)
+from hedgerow.errors import HedgerowError, unknown
+from hedgerow.labels import distinct
+
+# One column or several. None finds them, and "none" or an empty list says that there are none.
+Names = Hashable | Sequence[Hashable] | None
+
+
+class Choices(NamedTuple):
+    """What the user has said about a table. See `combine_forecasts`."""
+
+    columns: Names = None
+    time: Names = None
+    series: Names = None
+    cutoff: Names = None
+    dates: str | None = None
+
+
+class Backtest(NamedTuple):
+    """Forecasts [row, expert] and actuals in the table's order, and each series' course.
+
+    `labels` are the columns that say which row is which.
+    """
+
+    names: list[str]
+    forecasts: np.ndarray
+    actual: np.ndarray
+    courses: dict[str, Course]
+    left_out: dict[str, str]
+    labels: list[str]
+
+
+def arrange(table: Table, actual: str | np.ndarray, choices: Choices) -> Backtest:
+    """Give each column its role, or refuse. `actual` is a column's name, or its numbers."""
+    if choices.dates not in (None, *ORDERS):
+        raise unknown("order of dates", choices.dates, ORDERS)
+    chosen, time, keys, cutoff = (_named(table, names) for names in choices[:4])
+    free = [
+        name
+        for name in table.columns
+        if name not in {*(time or ()), *(keys or ()), *(cutoff or ())}
+    ]
+    experts.check_labels(table)
+    if isinstance(actual, str):
+        target = table.find(actual)
+        if target not in free or target in (chosen or ()):
+            raise HedgerowError(
+                f"the column {target!r} cannot be the actuals and something else too"
+            )
+        free.remove(target)
+        actual = table.numbers(target)
+    free = [name for name in free if name not in (chosen or ())]
+    if keys is None:
+        keys = [name for name in free if SERIES.fullmatch(plain(name)) and _repeats(table, name)]
+    if cutoff is None and time != []:
+        cutoff = [
+            name for name in free if CUTOFF.fullmatch(plain(name)) and times_in(table, name)
+        ] or None
+    free = [name for name in free if name not in {*keys, *(cutoff or ())}]
+    series = groups(table, keys, len(actual))
+
+    if chosen is None:
+        reasons = experts.choose_experts(table, actual, free, series)
+    else:
+        reasons = dict.fromkeys(chosen, "") | dict.fromkeys(free, "not among the columns chosen")
+    others = [name for name in free if reasons[name]]
+    orders = [choices.dates] if choices.dates else ORDERS
+    readings = possible_clocks(table, others, time, cutoff, orders)
+    if readings and choices.series is None:
+        keys += _more_keys(table, readings[0], keys, others, free, actual)
+        series = groups(table, keys, len(actual))
+    reasons |= dict.fromkeys(keys, "the series")
+
+    names = [name for name, reason in reasons.items() if not reason]
+    if not names:
+        raise HedgerowError(
+            "no column is a forecast of the actuals: list them in the option columns"
+        )
+    forecasts = np.column_stack([table.numbers(name) for name in names])
+    experts.check_sums(table, np.column_stack([forecasts, actual]))
+    if readings:
+        courses = settle(table, readings, series)
+        reasons |= dict.fromkeys(readings[0].names, "the time") | dict.fromkeys(
+            cutoff or (), "the cutoff"
+        )
+    else:
+        courses = [Course(rows, np.arange(len(rows))) for rows in series]
+    if time is None and not readings:
+        check_no_countdown(table, others, series)
+    if cutoff is None:
+        check_no_horizon(table, others)
+    titles = (", ".join(table.cell(key, rows[0]) for key in keys) for rows in series)
+    left_out = {name: reasons[name] for name in table.columns if reasons.get(name)}
+    labels = [
+        name
+        for name in left_out
+        if experts.is_label(table, name) or name in {*keys, *(time or ()), *(cutoff or ())}
+    ]
+    return Backtest(
+        names,
+        forecasts,
+        actual,
+        dict(zip(distinct(list(titles)) if keys else [""], courses, strict=True)),
+        left_out,
+        labels,
+    )
+
+
+def _named(table: Table, names: Names) -> list[str] | None:
+    if names is None:
+        return None
+    listed = list(names) if isinstance(names, Iterable) and not isinstance(names, str) else [names]
+    return [] if listed == ["none"] else list(dict.fromkeys(map(table.find, listed)))
+
+
+def _repeats(table: Table, name: str) -> bool:
+    """Whether a column names series, and not rows: an `id` that hardly repeats numbers the rows."""
+    ranks = codes([table.columns[name]])
+    return plain(name) != "id" or 2 * (ranks.max() + 1) <= len(ranks)
+
+
+def _is_dated(table: Table, name: str) -> bool:
+    """Whether a column is surely of times. Bare words that only start as months do are not."""
+    return bool(times_in(table, name)) and not table.cell(name, 0).isalpha()
+
+
+def _more_keys(
+    table: Table,
+    clock: Clock,
+    keys: list[str],
+    others: list[str],
+    free: list[str],
+    actual: np.ndarray,
+) -> list[str]:
+    """Columns that part series which `keys` leave mixed. An id may even look like a forecast."""
+    within = clock._replace(
+        keys=np.array([*clock.keys, *(codes([table.columns[key]]) for key in keys)])
+    )
+    for names in (others, free):
+        candidates = [
+            name for name in names if name not in clock.names and not _is_dated(table, name)
+        ]
+        if found := find_series(table, within, candidates, actual):
+            return found
+    return []
