@@ -39,10 +39,27 @@ MONTHS = {
 }  # fmt: skip
 MONTH = re.compile("|".join(f"(?P<{name}>{start})" for name, start in MONTHS.items()))
 WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
-FILLERS = {"st", "nd", "rd", "th", "of", "de", "at", "week", "ending", "年", "月", "日"}
+FILLERS = {
+    "st",
+    "nd",
+    "rd",
+    "th",
+    "of",
+    "de",
+    "at",
+    "week",
+    "ending",
+    "w",
+    "c",
+    "e",
+    "年",
+    "月",
+    "日",
+}
 CLOCK = re.compile(r"(?i)(?:(?<=\d)T|\b)(\d\d?:\d\d.*|\d\d? ?[ap]m)$")
 # The words of labels such as "2023-Q4", "FY23 H1" and "Week 3".
 PERIOD = re.compile(r"[qhwmpst]|[fc]y|wk|[kc]w|qtr|quarter|week|month|day|year|period|step|年")
+YEAR = re.compile(r"(?<!\d)(19|20)\d\d(?!\d)")
 DAY_SECONDS = 86_400
 # Numbers are taken for years only between these.
 FIRST_YEAR, LAST_YEAR = 1800, 2200
@@ -84,9 +101,9 @@ def read_times(column: np.ndarray) -> Times | None:
     if column.dtype.kind == "M":
         return plainly(_seconds(column), Reach.CALENDAR)
     if column.dtype.kind == "f":
-        if not FIRST_YEAR <= np.median(np.nan_to_num(column)) / 10**4 <= LAST_YEAR or not is_whole(
-            column
-        ):
+        if not FIRST_YEAR <= np.median(
+            np.nan_to_num(column, posinf=0, neginf=0)
+        ) / 10**4 <= LAST_YEAR or not is_whole(column):
             return None
         column = np.array([f"{number:.0f}" for number in column], object)
     import pandas as pd
@@ -106,7 +123,17 @@ def read_times(column: np.ndarray) -> Times | None:
             )
         if most == len(column):
             break
-    return best
+    return best or _by_year(list(texts), codes)
+
+
+def _by_year(texts: list[str], codes: np.ndarray) -> Times | None:
+    """Other labels with a year, such as "Spring 2023", show their direction if the year changes."""
+    found = [YEAR.search(text) for text in texts]
+    years = np.array([float(year[0]) if year else np.nan for year in found])
+    if 2 * np.isfinite(years).sum() <= len(texts) or len(texts) == 1:
+        return None
+    changes = np.nanmin(years) < np.nanmax(years)
+    return plainly(years[codes] if changes else np.full(len(codes), np.nan), Reach.COUNT)
 
 
 def _are_names(texts: list[str]) -> bool:

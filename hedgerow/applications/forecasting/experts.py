@@ -18,6 +18,9 @@ TIME = re.compile(r"ds|t|date( ?(time|key|id))?|time( ?(stamp|idx|step))?|step|e
 # The parts of a time, from the coarsest.
 PARTS = ("year", "quarter", "month", "week", "day", "period", "hour", "minute")
 NUMBERING = re.compile(r"(.* )?id|index( \d+)?|row|unnamed \d+")
+CATEGORY = re.compile(
+    r"(store|shop|sku|item|product|region|site|code)( (code|name|no|nbr|number))?"
+)
 INTERVAL = re.compile(r"(.+?) (lower|upper|(lo|hi) \d+( \d+)?)")
 TOTAL = re.compile(r"(grand |sub ?)?total|overall|mean|avg|summe|gesamt(ergebnis)?|totale|totaal")
 
@@ -26,9 +29,9 @@ TOTAL = re.compile(r"(grand |sub ?)?total|overall|mean|avg|summe|gesamt(ergebnis
 WORSE, NEARLY_ALL, LEVEL = 3.0, 0.9, 2.0
 # A column counts if this share of its changes are the same.
 REGULAR = 0.7
-# A row is taken for the sum or the mean of the others if there are at least this many, and it is
-# this close to that in every column.
-FEWEST_ROWS, CLOSE = 4, 1e-4
+# A row can be the sum or the mean of at least this many others: this close to their sum, or their
+# mean rounded to at most this share of their spread.
+FEWEST_ROWS, CLOSE, COARSEST = 4, 1e-4, 0.05
 
 
 def plain(name: str) -> str:
@@ -41,6 +44,12 @@ def is_label(table: Table, name: str) -> bool:
     words = plain(name)
     named = TIME.fullmatch(words) or NUMBERING.fullmatch(words) or words in PARTS
     return bool(named) or table.columns[name].dtype.kind != "f"
+
+
+def is_category(table: Table, name: str) -> bool:
+    """Whether a column is named as a shop or a product is, and has few values."""
+    named = CATEGORY.fullmatch(plain(name))
+    return bool(named) and FEWEST_ROWS * len(set(table.labels(name))) <= len(table.columns[name])
 
 
 def choose_experts(
@@ -92,7 +101,14 @@ def check_sums(table: Table, figures: np.ndarray) -> None:
         sums, spreads = np.nansum(others, axis=0), np.nanstd(others, axis=0)
         if own.all() and np.allclose(own, sums, CLOSE, 0):
             raise _total_error(table, row, "is the total of the other rows")
-        if (abs(own - np.nanmean(others, axis=0)) < CLOSE * spreads).all() and not is_whole(own):
+        means = np.nanmean(others, axis=0)
+        # A mean may be rounded, but not so coarsely that an ordinary row could match it by chance.
+        rounded = (
+            means.round(digits)
+            for digits in range(1, 16)
+            if (10.0**-digits < spreads * COARSEST).all()
+        )
+        if not is_whole(own) and any(np.allclose(own, mean, 1e-12, 0) for mean in rounded):
             raise _total_error(table, row, "is the mean of the other rows")
 
 
@@ -119,7 +135,7 @@ def _by_kind(table: Table, name: str) -> str:
         is_whole(column) and (dates := read_times(column)) and not dates.unread.any()
     ):
         return "dates"
-    if is_whole(column) and NUMBERING.fullmatch(words):
+    if is_whole(column) and (NUMBERING.fullmatch(words) or is_category(table, name)):
         return "an id"
     counter = TIME.fullmatch(words) or HORIZON.fullmatch(words) or words in PARTS
     return "a count of time" if counter and is_whole(column) and _is_regular(column) else ""

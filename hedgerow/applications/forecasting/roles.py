@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from hedgerow.applications.forecasting import experts
-from hedgerow.applications.forecasting.dates import ORDERS
+from hedgerow.applications.forecasting.dates import ORDERS, Reach
 from hedgerow.applications.forecasting.experts import CUTOFF, SERIES, plain
 from hedgerow.applications.forecasting.schedule import (
     Clock,
@@ -59,75 +59,63 @@ def arrange(table: Table, actual: str | np.ndarray, choices: Choices) -> Backtes
     if choices.dates not in (None, *ORDERS):
         raise unknown("order of dates", choices.dates, ORDERS)
     chosen, time, keys, cutoff = (_named(table, names) for names in choices[:4])
-    free = [
-        name
-        for name in table.columns
-        if name not in {*(time or ()), *(keys or ()), *(cutoff or ())}
-    ]
+    stated = {name for names in (chosen, time, keys, cutoff) for name in names or ()}
     experts.check_labels(table)
     if isinstance(actual, str):
         target = table.find(actual)
-        if target not in free or target in (chosen or ()):
-            raise HedgerowError(
-                f"the column {target!r} cannot be the actuals and something else too"
-            )
-        free.remove(target)
+        if target in stated:
+            raise HedgerowError(f"the column {target!r} cannot be the actuals and something else")
+        stated.add(target)
         actual = table.numbers(target)
-    free = [name for name in free if name not in (chosen or ())]
+
+    # Series known by their names come first, since a forecast is judged within its series.
+    free = [name for name in table.columns if name not in stated]
     if keys is None:
         keys = [name for name in free if SERIES.fullmatch(plain(name)) and _repeats(table, name)]
     if cutoff is None and time != []:
-        cutoff = [
-            name for name in free if CUTOFF.fullmatch(plain(name)) and times_in(table, name)
-        ] or None
+        named = [name for name in free if CUTOFF.fullmatch(plain(name)) and times_in(table, name)]
+        cutoff = named or None
     free = [name for name in free if name not in {*keys, *(cutoff or ())}]
-    series = groups(table, keys, len(actual))
-
     if chosen is None:
-        reasons = experts.choose_experts(table, actual, free, series)
+        reasons = experts.choose_experts(table, actual, free, groups(table, keys, len(actual)))
     else:
         reasons = dict.fromkeys(chosen, "") | dict.fromkeys(free, "not among the columns chosen")
+
     others = [name for name in free if reasons[name]]
     orders = [choices.dates] if choices.dates else ORDERS
     readings = possible_clocks(table, others, time, cutoff, orders)
     if readings and choices.series is None:
         keys += _more_keys(table, readings[0], keys, others, free, actual)
-        series = groups(table, keys, len(actual))
-    reasons |= dict.fromkeys(keys, "the series")
-
+    elif choices.series is None and not keys:
+        keys = [name for name in others if experts.is_category(table, name)]
+    roles = dict.fromkeys(readings[0].names if readings else (), "the time")
+    roles |= dict.fromkeys(keys, "the series") | dict.fromkeys(cutoff or (), "the cutoff")
+    reasons |= roles
     names = [name for name, reason in reasons.items() if not reason]
-    if not names:
-        raise HedgerowError(
-            "no column is a forecast of the actuals: list them in the option columns"
-        )
-    forecasts = np.column_stack([table.numbers(name) for name in names])
-    experts.check_sums(table, np.column_stack([forecasts, actual]))
-    if readings:
-        courses = settle(table, readings, series)
-        reasons |= dict.fromkeys(readings[0].names, "the time") | dict.fromkeys(
-            cutoff or (), "the cutoff"
-        )
-    else:
-        courses = [Course(rows, np.arange(len(rows))) for rows in series]
+    forecasts = _forecasts(table, names, actual)
+
+    series = groups(table, keys, len(actual))
     if time is None and not readings:
-        check_no_countdown(table, others, series)
+        check_no_countdown(table, others, series, actual)
     if cutoff is None:
         check_no_horizon(table, others)
-    titles = (", ".join(table.cell(key, rows[0]) for key in keys) for rows in series)
+    courses = dict(zip(_titles(table, keys, series), settle(table, readings, series), strict=True))
     left_out = {name: reasons[name] for name in table.columns if reasons.get(name)}
-    labels = [
-        name
-        for name in left_out
-        if experts.is_label(table, name) or name in {*keys, *(time or ()), *(cutoff or ())}
-    ]
-    return Backtest(
-        names,
-        forecasts,
-        actual,
-        dict(zip(distinct(list(titles)) if keys else [""], courses, strict=True)),
-        left_out,
-        labels,
-    )
+    labels = [name for name in left_out if name in roles or experts.is_label(table, name)]
+    return Backtest(names, forecasts, actual, courses, left_out, labels)
+
+
+def _forecasts(table: Table, names: list[str], actual: np.ndarray) -> np.ndarray:
+    if not names:
+        raise HedgerowError("no column is a forecast: list the forecasts in the option columns")
+    forecasts = np.column_stack([table.numbers(name) for name in names])
+    experts.check_sums(table, np.column_stack([forecasts, actual]))
+    return forecasts
+
+
+def _titles(table: Table, keys: list[str], series: list[np.ndarray]) -> Sequence[str]:
+    titles = [", ".join(table.cell(key, rows[0]) for key in keys) for rows in series]
+    return distinct(titles) if keys else titles
 
 
 def _named(table: Table, names: Names) -> list[str] | None:
@@ -144,8 +132,11 @@ def _repeats(table: Table, name: str) -> bool:
 
 
 def _is_dated(table: Table, name: str) -> bool:
-    """Whether a column is surely of times. Bare words that only start as months do are not."""
-    return bool(times_in(table, name)) and not table.cell(name, 0).isalpha()
+    """Whether a column is surely of times, and not words that start as months do or hold a year."""
+    found = times_in(table, name)
+    if found is None or table.columns[name].dtype != object:
+        return found is not None
+    return found.reach != Reach.COUNT and not table.cell(name, 0).isalpha()
 
 
 def _more_keys(
@@ -158,7 +149,7 @@ def _more_keys(
 ) -> list[str]:
     """Columns that part series which `keys` leave mixed. An id may even look like a forecast."""
     within = clock._replace(
-        keys=np.array([*clock.keys, *(codes([table.columns[key]]) for key in keys)])
+        keys=np.array([*clock.keys, *(codes([table.labels(key)]) for key in keys)])
     )
     for names in (others, free):
         candidates = [

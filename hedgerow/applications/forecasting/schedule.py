@@ -87,7 +87,7 @@ def groups(table: Table, names: Sequence[str], size: int) -> list[np.ndarray]:
     """The rows that agree in these columns, in order of first appearance."""
     if not names:
         return [np.arange(size)]
-    ranks = codes([table.columns[name] for name in names])
+    ranks = codes([table.labels(name) for name in names])
     found = np.split(np.argsort(ranks, kind="stable"), np.bincount(ranks).cumsum()[:-1])
     return sorted(found, key=lambda rows: rows[0])
 
@@ -102,7 +102,7 @@ def find_series(
     most = 2 * np.bincount(moments).max()
     columns = {name: table.columns[name] for name in candidates}
     keys = {
-        name: codes([each])
+        name: codes([table.labels(name)])
         for name, each in columns.items()
         if each.dtype.kind != "f" or is_whole(each)
     }

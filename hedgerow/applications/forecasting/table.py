@@ -35,7 +35,7 @@ class Table(NamedTuple):
     columns: dict[str, np.ndarray]
     levels: frozenset[str]
     place: Callable[[int], str]
-    written: Mapping[str, Sequence[object]]
+    written: Mapping[str, Sequence[object] | np.ndarray]
 
     def find(self, name: object) -> str:
         """The column of this name, in any case if need be."""
@@ -45,6 +45,10 @@ class Table(NamedTuple):
         """A cell's text."""
         cell = self.written.get(name, self.columns[name])[row]
         return f"{cell:.15g}" if isinstance(cell, float) else str(cell)
+
+    def labels(self, name: str) -> np.ndarray:
+        """A column as text, in which long ids stay apart as they would not in floats."""
+        return np.array([str(cell) for cell in self.written.get(name, self.columns[name])])
 
     def numbers(self, name: str) -> np.ndarray:
         """A column that has to be numeric."""
@@ -104,9 +108,11 @@ def from_frame(frame: "pd.DataFrame") -> Table:
     labels = ["index" if level.name is None else level.name for level in levels]
     names = distinct([*frame.columns, *labels])
     own, index = names[: frame.shape[1]], names[frame.shape[1] :]
-    columns = {name: _converted(level) for name, level in zip(index, levels, strict=True)}
-    columns |= {name: _converted(frame.iloc[:, at]) for at, name in enumerate(own)}
-    return Table(columns, frozenset(index), "row {} (from 0)".format, {})
+    given = dict(zip(index, levels, strict=True))
+    given |= {name: frame.iloc[:, at] for at, name in enumerate(own)}
+    columns = {name: _converted(column) for name, column in given.items()}
+    written = {name: each.to_numpy() for name, each in given.items() if each.dtype.kind in "iuO"}
+    return Table(columns, frozenset(index), "row {} (from 0)".format, written)
 
 
 def _converted(column: "pd.Series | pd.Index") -> np.ndarray:

@@ -159,6 +159,8 @@ def _clocks(
 
 def settle(table: Table, readings: list[Clock], series: list[np.ndarray]) -> list[Course]:
     """The courses, if the readings that a person could have meant agree on them."""
+    if not readings:
+        return [Course(rows, np.arange(len(rows))) for rows in series]
     readings = [clock for clock in readings if clock.in_order(series)] or readings
     found = [(clock, courses) for clock in readings if (courses := clock.courses(series))]
     if not found:
@@ -186,8 +188,16 @@ def settle(table: Table, readings: list[Clock], series: list[np.ndarray]) -> lis
     return courses
 
 
-def check_no_countdown(table: Table, others: list[str], series: list[np.ndarray]) -> None:
-    """With no time to go by, refuse a column that falls as times do when the newest come first."""
+def check_no_countdown(
+    table: Table, others: list[str], series: list[np.ndarray], actual: np.ndarray
+) -> None:
+    """With no time to go by, refuse the signs that the newest rows come first."""
+    waiting = np.isnan(actual)
+    if 0 < waiting.sum() < len(actual) - 1 and not waiting[waiting.sum() :].any():
+        raise HedgerowError(
+            "only the first rows have no actual, as if the newest came first: sort them oldest "
+            "first, or set the option time to none if they already are"
+        )
     for name in others:
         column = table.columns[name]
         if column.dtype.kind == "f":

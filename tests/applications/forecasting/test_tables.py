@@ -59,7 +59,7 @@ def is_clean(result):
 
 def by_hand(frame, keys, cutoff=None):
     """Each row from a new combiner, which is shown just what that row may know."""
-    for _, row in frame.iterrows():
+    for _, row in frame.astype(object).iterrows():
         own = frame[(frame[keys] == row[keys]).all(axis=1)]
         past = own[own.ds <= row[cutoff]] if cutoff else own[own.ds < row.ds]
         combiner = Combiner(2)
@@ -125,6 +125,12 @@ TIMES = {
     "weeks": {"when": pd.date_range("2023-10-02", periods=36, freq="7D").strftime("%G-W%V")},
     "numbered weeks": {"when": [f"Week {week}" for week in range(36)]},
     "seasons": {"season": [f"{year}/{(year + 1) % 100:02}" for year in range(1980, 2016)]},
+    "other labels": {
+        "when": [
+            f"{part} {year}" for year in range(2012, 2024) for part in ("Early", "Mid", "Late")
+        ]
+    },
+    "week commencing": {"when": DAYS.strftime("w/c %d %b %Y")},
     "timestamps": {"when": HOURS.tz_localize("UTC")},
     "periods": {"when": QUARTERS},
     "date objects": {"when": DAYS.date},
@@ -179,7 +185,8 @@ def test_dates_that_read_two_ways(combined):
 @pytest.mark.parametrize(
     "column",
     [
-        {"store": 7001}, {"id": np.arange(70, 106)}, {"n": np.arange(1, 37)}, {"note": "fine"},
+        {"store": 7001}, {"sku": 99},
+        {"id": np.arange(70, 106)}, {"n": np.arange(1, 37)}, {"note": "fine"},
         {"holiday": np.arange(36) % 5 == 0}, {"temperature": 15 + 9 * np.sin(np.arange(36))},
         {"revenue": CLEAN.actual * 40}, {"error": CLEAN.actual - CLEAN.old}, {"blank": np.nan},
         {"old_lower": CLEAN.old - 5}, {"new-hi-95": CLEAN.new + 5}, {"exported": "2026-05-01"},
@@ -213,6 +220,9 @@ def test_a_poor_forecast_is_still_a_forecast(combined, name, column):
     [
         {"unique_id": ["H1", "H2", "total"]},
         {"store": [98, 99, 100]},
+        {"branch": [98, 99, 100]},
+        {"unique_id": [2**60, 2**60 + 1, 2**60 + 2]},
+        {"line": ["A-2019", "B-2019", "A-2020"]},
         {"city": ["Oslo", "Mainz", "Genoa"]},
         {"shop": ["a", "a", "b"], "item": ["x", "y", "x"]},
     ],
@@ -238,6 +248,11 @@ def test_stacked_series_and_overlapping_windows(combined, keys, cutoff, dated):
         assert len(rows) * excess <= result.regret_bound and len(result.combiners) == 3
 
 
+def test_stacked_series_without_times(combined):
+    result = combined(pd.concat([CLEAN.assign(store=name) for name in "ab"]))
+    assert round(result.rmse, 4) == 3.5569 and list(result.combiners) == ["a", "b"]
+
+
 def test_rows_of_one_date_do_not_learn_from_each_other(combined):
     text = "date,a,b,actual\n2024-01-01,10,13,10\n2024-01-01,10,13,10\n2024-01-02,10,13,10"
     assert combined(text).predictions.tolist() == [11.5, 11.5, 10]
@@ -259,6 +274,10 @@ KNOWN = CLEAN.dropna()
         (CLEAN.assign(t=np.random.default_rng(0).permutation(36)), "not in order of 't'"),
         (CLEAN.assign(date=DAYS, horizon=[1, 2, 3] * 12), "named cutoff"),
         (CLEAN.assign(date=DAYS, run=DAYS - pd.Timedelta(days=7)), "option (cutoff|time)"),
+        (CLEAN[::-1], "first rows have no actual"),
+        (CLEAN.assign(when=[f"run {x} of 2024" for x in ("one", "two") * 18]), "no time"),
+        (pd.concat([KNOWN, KNOWN.mean().round(1).to_frame().T]), "mean of the other rows"),
+        (CLEAN.assign(old=np.inf), "is inf"),
         (CLEAN.assign(cutoff=DAYS), "option time"),
         (CLEAN.assign(old=[*CLEAN.old[:-1], "1O4"]), "'old' is not numeric.*1O4"),
         (
