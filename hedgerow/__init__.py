@@ -8,4 +8,18 @@ __version__ = "0.1.0"
 # The stub beside this file lists the public names. Each loads on first use.
 __getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
 
-PROVIDERS.update({"Combination._plot": "reports.plots:plot_weights"})
+# What games and results hand on to the layers above their own.
+PROVIDERS.update(
+    {
+        "SequenceGame.write": "games.formats.endings:write_game",
+        "Combination._plot": "reports.plots:plot_weights",
+        "Solution.equilibria": "equilibria.refinements.selection:equilibria_of",
+        "Solution.unlocked": "equilibria.dispatch:without_locks",
+        "Solution.save": "equilibria.saving:save_solution",
+        "Solution.load": "equilibria.saving:load_solution",
+        "Solution.plot": "reports.plots:plot_solution",
+        "Solution.report": "reports.page:write_page",
+        "Solution.__str__": "reports.terminal:as_text",
+        "Solution._repr_html_": "reports.notebook:solution_html",
+    }
+)

@@ -2,9 +2,13 @@
 
 import difflib
 import os
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
+from itertools import islice
 from numbers import Real
-from typing import Any
+from typing import TypeGuard
+
+# How many names are searched for the nearest to one that is unknown.
+SEARCHED = 5000
 
 
 class HedgerowError(ValueError):
@@ -41,6 +45,10 @@ class ReadingWarning(UserWarning):
     """A file could be read in two ways. The message says which was taken."""
 
 
+class CheckpointWarning(UserWarning):
+    """A checkpoint could not be written. The run went on."""
+
+
 class BatchWarning(UserWarning):
     """One job of a batch failed. The others went on."""
 
@@ -51,7 +59,7 @@ class ConvergenceWarning(UserWarning):
 
 def unknown(kind: str, name: object, known: Iterable[object]) -> UnknownNameError:
     """The error for a name that is not among `known`, with the nearest match."""
-    choices = [str(choice) for choice, _ in zip(known, range(5000), strict=False)]
+    choices = [str(choice) for choice in islice(known, SEARCHED)]
     nearest = difflib.get_close_matches(str(name)[:100].lower(), choices, n=1)
     if str(name) and not nearest:
         nearest = [choice for choice in choices if choice.startswith(str(name))]
@@ -64,13 +72,19 @@ def unknown(kind: str, name: object, known: Iterable[object]) -> UnknownNameErro
     return UnknownNameError(f"unknown {kind} {brief(name)}: {advice}")
 
 
+def refuse_unknown(kind: str, names: Iterable[object], known: Collection[object]) -> None:
+    """Raise `unknown` for the first of `names` that is not among `known`."""
+    if strangers := [name for name in names if name not in known]:
+        raise unknown(kind, strangers[0], known)
+
+
 def brief(value: object) -> str:
     """A user's value, short enough for a one-line message."""
     text = repr(value.item() if getattr(value, "ndim", None) == 0 else value)  # type: ignore[attr-defined]
     return " ".join(text.split("\n")) if len(text) <= 80 else text[:77].split("\n")[0] + "..."
 
 
-def whole(name: str, value: Any, least: int = 1, most: int = 2**62) -> int:
+def whole(name: str, value: object, least: int = 1, most: int = 2**62) -> int:
     """`value` as an int, if it is a whole number within the limits. 1e6 counts as one."""
     if _is_number(value) and least <= value <= most and value == int(value):
         return int(value)
@@ -78,7 +92,7 @@ def whole(name: str, value: Any, least: int = 1, most: int = 2**62) -> int:
     raise HedgerowError(f"{name} must be a whole number {limits}, not {brief(value)}")
 
 
-def positive(name: str, value: Any, *, zero: bool = False) -> float:
+def positive(name: str, value: object, *, zero: bool = False) -> float:
     """`value` as a float, if it is finite and above zero (or zero, where that is allowed)."""
     if _is_number(value) and 0 <= value < 1e308 and (zero or value != 0):
         return float(value)
@@ -86,14 +100,14 @@ def positive(name: str, value: Any, *, zero: bool = False) -> float:
     raise HedgerowError(f"{name} must be {wanted}, not {brief(value)}")
 
 
-def proportion(name: str, value: Any, *, zero: bool = False) -> float:
+def proportion(name: str, value: object, *, zero: bool = False) -> float:
     """`value` as a float, if it is `positive` and below 1."""
-    if positive(name, value, zero=zero) >= 1:
+    if (share := positive(name, value, zero=zero)) >= 1:
         raise HedgerowError(f"{name} must be below 1, not {value}")
-    return float(value)
+    return share
 
 
-def checked_seed(seed: Any) -> int | None:
+def checked_seed(seed: object) -> int | None:
     """A seed as an int, or None for the system's entropy."""
     return None if seed is None else whole("seed", seed, 0, 2**128)
 
@@ -104,5 +118,5 @@ def setting(variable: str, default: int) -> int:
     return whole(variable, int(text) if text.isdecimal() else text)
 
 
-def _is_number(value: Any) -> bool:
+def _is_number(value: object) -> TypeGuard[float]:
     return isinstance(value, Real) and not isinstance(value, bool)

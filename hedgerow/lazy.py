@@ -21,6 +21,11 @@ def find(name: str):  # type: ignore[no-untyped-def]  # Its caller says what it 
     return resolve_name(f"hedgerow.{name}")
 
 
+def late(name: str) -> Callable[..., Result]:
+    """The function of that name, which is looked for when it is called."""
+    return lambda *arguments, **options: find(name)(*arguments, **options)
+
+
 def handed_on(method: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
     """Decorator: the method has a signature and a docstring, and `PROVIDERS` names its body."""
 

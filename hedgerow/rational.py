@@ -4,12 +4,22 @@ from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache
 from numbers import Rational
-from typing import Any
+from typing import TypeVar
 
 import numpy as np
 
+# A float, or a fraction where the answer is exact.
+Number = float | Fraction
+Payoffs = TypeVar("Payoffs", float, np.ndarray)
+# A float with all its digits in use stands for a fraction with up to this denominator, by its size.
+DENOMINATORS = {2: 12, 4: 1000, 8: 10**6}
+# How many entries of an array are looked at before all of it is.
+SAMPLE = 64
+# The share of their size by which rounding may move a sum of payoffs.
+SUM_ROUNDING = 1e-12
 
-def rational(number: Any) -> Fraction:
+
+def rational(number: object) -> Fraction:
     """`number` as a fraction. A float is read as it was meant: 0.1 is 1/10, and 1/3 is 1/3."""
     if type(number) is Fraction:
         return number
@@ -17,15 +27,42 @@ def rational(number: Any) -> Fraction:
         return Fraction(int(number.numerator), int(number.denominator))
     if isinstance(number, str | Decimal):
         return Fraction(number)
-    number = float(number)
-    if number.is_integer() and abs(number) < 2**53:
-        return Fraction(int(number))
-    written = Decimal(repr(number))
-    if len(written.as_tuple().digits) > 14:
-        simple = Fraction(number).limit_denominator(10**6)
-        if float(simple) == number:
+    given = number if isinstance(number, np.float16 | np.float32) else np.float64(float(number))  # type: ignore[arg-type]
+    if given.is_integer() and abs(float(given)) < 2**53:
+        return Fraction(int(given))
+    written = Decimal(str(given))
+    if len(written.as_tuple().digits) >= np.finfo(given).precision + (given.itemsize < 8):
+        simple = Fraction(float(given)).limit_denominator(DENOMINATORS[given.itemsize])
+        if type(given)(simple) == given:
             return simple
     return Fraction(written)
+
+
+def as_meant(numbers: np.ndarray) -> np.ndarray:
+    """Narrow floats as the float64s that were meant, so that a float32 0.1 is still 1/10.
+
+    An array with an entry that nobody would type was computed, and stays as it is.
+    """
+    if numbers.dtype.kind != "f" or numbers.itemsize >= 8:
+        return numbers
+    if _typed(numbers.flat[:: numbers.size // SAMPLE + 1]) is None:
+        return numbers
+    meant = _typed(distinct := np.unique(numbers))
+    return numbers if meant is None else meant[np.searchsorted(distinct, numbers)]
+
+
+def _typed(numbers: np.ndarray) -> np.ndarray | None:
+    """The short decimals and simple fractions that round to `numbers`, if each has one."""
+    if not np.isfinite(numbers).all():
+        return None
+    digits, plain = np.finfo(numbers.dtype).precision, numbers.tolist()
+    meant = np.array([x if x.is_integer() else float(f"{x:.{digits}g}") for x in plain])
+    for at in np.flatnonzero(meant.astype(numbers.dtype) != numbers):
+        meant[at] = fraction = rational(numbers[at])
+        short = float(f"{meant[at]:.{digits + 1}g}") == meant[at]
+        if not short and fraction.denominator > DENOMINATORS[numbers.itemsize]:
+            return None
+    return meant
 
 
 def rationals(numbers: np.ndarray) -> np.ndarray:
@@ -33,7 +70,7 @@ def rationals(numbers: np.ndarray) -> np.ndarray:
     if numbers.dtype == object:
         return np.vectorize(rational, otypes=[object])(numbers)
     distinct, places = np.unique(numbers, return_inverse=True)
-    return np.array([rational(number) for number in distinct.tolist()], object)[places]
+    return np.array([rational(number) for number in distinct], object)[places]
 
 
 @lru_cache(maxsize=4096)
@@ -42,6 +79,7 @@ def float_suffices(number: Fraction) -> bool:
     return rational(float(number)) == number
 
 
-def sums_differ(first: Any, second: Any, constant: Any) -> Any:
+def sums_differ(first: Payoffs, second: Payoffs, constant: float) -> np.ndarray:
     """Whether two players' payoffs miss a constant sum by more than rounding."""
-    return abs(first + second - constant) > 1e-12 * (abs(first) + abs(second) + abs(constant))
+    slack = SUM_ROUNDING * (abs(first) + abs(second) + abs(constant))
+    return np.asarray(abs(first + second - constant) > slack)

@@ -77,6 +77,8 @@ def batch(
     labels: options.Labels = None,
     decimal: options.Decimal = None,
     sheet: options.Sheet = None,
+    cells: options.Cells = None,
+    pairs: options.Pairs = None,
     as_json: options.Json = False,
 ) -> int:
     """Solve many games, and gather them into one table."""
@@ -90,7 +92,7 @@ def batch(
     jobs = sweeps.sweep(sources, **axes)
     settings: Options = {"gap": gap, "iterations": iterations, "seconds": seconds}
     settings |= {"method": method, "seed": seed, "max_nodes": max_nodes}
-    settings |= {"header": header, "labels": labels, "decimal": decimal, "sheet": sheet}
+    settings |= {**options.reading(header, labels, decimal, sheet, cells, pairs)}
     table = None if out is None else table_in(out)
     if table and located(table).exists():
         check_outputs(sources, table)

@@ -2,7 +2,8 @@
 
 import zipfile
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Annotated, NamedTuple, cast
+from contextlib import suppress
+from typing import TYPE_CHECKING, Annotated, NamedTuple
 
 from typer import Argument, Option
 
@@ -11,11 +12,12 @@ from hedgerow.cli import options
 from hedgerow.cli.answer import is_noticeable
 from hedgerow.cli.output import announcing_compilation, show, show_json
 from hedgerow.cli.reading import show_reading
+from hedgerow.errors import TooLargeError
 from hedgerow.files.disk import located
 
 if TYPE_CHECKING:
-    from hedgerow.games.game import Game
-    from hedgerow.games.poker.spot import Holdem
+    from hedgerow.games.game import Certifiable, Game
+    from hedgerow.games.strategy import Strategy
 
 DIGITS = 8
 # The bound on the value that each player's strategy proves.
@@ -27,7 +29,7 @@ class _Findings(NamedTuple):
 
     figures: dict[str, float]
     ranges: dict[str, tuple[float, float]]
-    meetings: dict[int, tuple[object, object]]
+    meetings: dict[int, tuple["Strategy", "Strategy"]]
 
 
 def check(
@@ -43,10 +45,12 @@ def check(
     labels: options.Labels = None,
     decimal: options.Decimal = None,
     sheet: options.Sheet = None,
+    cells: options.Cells = None,
+    pairs: options.Pairs = None,
     as_json: options.Json = False,
 ) -> None:
     """How exploitable a strategy of yours is, and the best reply to it."""
-    reading = options.reading(header, labels, decimal, sheet)
+    reading = options.reading(header, labels, decimal, sheet, cells, pairs)
     game = hr.load(source, max_nodes=max_nodes, **reading)
     with announcing_compilation():
         findings = _measure(game, _read(game, strategy_file, player))
@@ -54,7 +58,7 @@ def check(
         (_print_json if as_json else _print)(game, findings)
 
 
-def _read(game: "Game", path: str, player: int | None) -> Mapping[int, object]:
+def _read(game: "Certifiable", path: str, player: int | None) -> Mapping[int, "Strategy"]:
     from hedgerow.games.formats.strategies import read_strategies
 
     if not zipfile.is_zipfile(located(path)) or path.lower().endswith(".xlsx"):
@@ -63,12 +67,13 @@ def _read(game: "Game", path: str, player: int | None) -> Mapping[int, object]:
     return {seat: game.strategy(seat, saved[seat]) for seat in (0, 1) if player in (None, seat)}
 
 
-def _measure(game: "Game", strategies: Mapping[int, object]) -> _Findings:
+def _measure(game: "Game", strategies: Mapping[int, "Strategy"]) -> _Findings:
     if len(strategies) == 2:
         row, column = strategies[0], strategies[1]
         proof = hr.certify(game, (row, column))
         figures = {name: float(getattr(proof, name)) for name in (*BOUNDS, "gap", "exploitability")}
-        return _Findings(figures, {}, {0: (row, game.reply(row)), 1: (game.reply(column), column)})
+        first, second = (hr.best_response(game, own).strategy for own in (column, row))
+        return _Findings(figures, {}, {0: (row, second), 1: (first, column)})
     ((player, strategy),) = strategies.items()
     found = hr.equilibria.exploitability_of(game, strategy, player)
     reply, bound = found.response
@@ -85,13 +90,14 @@ def _print_json(game: "Game", findings: _Findings) -> None:
     figures, ranges, meetings = findings
     about = {"game": game.name, "players": list(meetings)}
     bounds = {f"{name}_bounds": ends for name, ends in ranges.items()}
-    replies = {1 - seat: as_dicts(game, pair)[1 - seat] for seat, pair in meetings.items()}
+    replies = None
+    with suppress(TooLargeError):
+        replies = {1 - seat: as_dicts([pair[1 - seat]])[0] for seat, pair in meetings.items()}
     show_json({**about, **figures, **bounds, "best_replies": replies})
 
 
 def _print(game: "Game", findings: _Findings) -> None:
-    from hedgerow.reports.poker import situation_chart
-    from hedgerow.reports.terminal import ROWS, labelled, show_chart, show_strategies, title
+    from hedgerow.reports.terminal import labelled, show_reply, title
     from hedgerow.reports.wording import figure
 
     figures, ranges, meetings = findings
@@ -113,7 +119,4 @@ def _print(game: "Game", findings: _Findings) -> None:
     show(title(game), labelled(lines))
     for player, pair in meetings.items():
         show(f"\nThe best reply to player {player}'s strategy:")
-        if game.kind != "holdem":
-            show(*show_strategies(game, pair, ROWS, [1 - player]))
-        elif (spot := cast("Holdem", game)).stack:
-            show(*show_chart(situation_chart(spot.situation(pair, [] if player else ["check"]))))
+        show(*show_reply(game, pair, 1 - player))

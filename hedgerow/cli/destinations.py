@@ -47,7 +47,7 @@ def check_page(path: str | None) -> None:
 
 def check_checkpoint(path: str | None) -> None:
     """The same for a checkpoint."""
-    from hedgerow.equilibria.saving import CHECKPOINT
+    from hedgerow.equilibria.iterative.checkpoints import CHECKPOINT
 
     if path is not None:
         _check_name(path, ARCHIVES, "give a checkpoint a name such as run.checkpoint")

@@ -27,13 +27,15 @@ def minimax(
     labels: options.Labels = None,
     decimal: options.Decimal = None,
     sheet: options.Sheet = None,
+    cells: options.Cells = None,
+    pairs: options.Pairs = None,
     as_json: options.Json = False,
 ) -> None:
     """Prove the minimax theorem for a matrix game, by play."""
     check_outputs(files_among([source]), out, report)
     check_out(out)
     check_page(report)
-    reading = options.reading(header, labels, decimal, sheet)
+    reading = options.reading(header, labels, decimal, sheet, cells, pairs)
     game = hr.load(source, **reading)
     with announcing_compilation():
         proof = hr.equilibria.minimax.prove(game, epsilon, form)
@@ -47,7 +49,7 @@ def minimax(
 def _print_json(proof: "Proof") -> None:
     from hedgerow.games.formats.strategies import as_dicts
 
-    strategies = as_dicts(proof.game, proof.strategies)
+    strategies = as_dicts(proof.strategies)
     show_json(proof.summary() | {"chain": proof.chain, "strategies": strategies})
 
 

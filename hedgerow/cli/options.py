@@ -5,6 +5,7 @@ from typing import Annotated, TypedDict, TypeVar, cast
 
 from typer import Argument, Option
 
+from hedgerow.equilibria.methods import METHODS
 from hedgerow.errors import HedgerowError
 
 Value = TypeVar("Value")
@@ -16,13 +17,7 @@ Json = Annotated[bool, Option("--json", help="Print one JSON object.")]
 Gap = Annotated[
     float | None, Option(help="Stop once upper - lower is this small, in the game's units.")
 ]
-Method = Annotated[
-    str,
-    Option(
-        help="auto, lp, exact, hedge, cfr, cfr+, linear-cfr, dcfr, dcfr+, pcfr+, pdcfr+, apdcfr+, "
-        "anchored, external-sampling or outcome-sampling."
-    ),
-]
+Method = Annotated[str, Option(help=f"One of {', '.join(METHODS)}.")]
 Iterations = Annotated[int | None, Option(help="Stop after this many iterations.")]
 Seconds = Annotated[float | None, Option(help="Stop after this long.")]
 Seed = Annotated[int | None, Option(help="The seed for anything random.")]
@@ -47,6 +42,17 @@ Labels = Annotated[
 ]
 Decimal = Annotated[str | None, Option(metavar="MARK", help="A table's decimal mark, '.' or ','.")]
 Sheet = Annotated[str | None, Option(help="The sheet of a workbook.")]
+Cells = Annotated[
+    str | None, Option(metavar="RANGE", help="Where a table is, with its labels, such as A1:D4.")
+]
+Pairs = Annotated[
+    bool | None,
+    Option(
+        "--pairs/--no-pairs",
+        help="Whether each cell has both players' payoffs.",
+        show_default=False,
+    ),
+]
 
 
 class Reading(TypedDict, total=False):
@@ -56,11 +62,16 @@ class Reading(TypedDict, total=False):
     labels: bool
     decimal: str
     sheet: str
+    cells: str
+    pairs: bool
 
 
-def reading(header: Header, labels: Labels, decimal: Decimal, sheet: Sheet) -> Reading:
+def reading(
+    header: Header, labels: Labels, decimal: Decimal, sheet: Sheet, cells: Cells, pairs: Pairs
+) -> Reading:
     """Those of a table's options that were set."""
-    return cast(Reading, given(header=header, labels=labels, decimal=decimal, sheet=sheet))
+    settings = {"header": header, "labels": labels, "decimal": decimal, "sheet": sheet}
+    return cast(Reading, given(**settings, cells=cells, pairs=pairs))
 
 
 def given(**options: Value | None) -> dict[str, Value]:

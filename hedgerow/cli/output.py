@@ -1,11 +1,10 @@
-"""Results on standard output, and progress and complaints on standard error."""
+"""Results on standard output, and complaints on standard error."""
 
 import json
-import math
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING
 
 from hedgerow.errors import FileError, HedgerowError
 from hedgerow.files.disk import check_writable, is_stream, same_file
@@ -13,11 +12,8 @@ from hedgerow.files.disk import check_writable, is_stream, same_file
 if TYPE_CHECKING:
     from rich.console import RenderableType
 
-    from hedgerow.games.game import Game
-    from hedgerow.games.poker.spot import Holdem
 
 BAD_INPUT, STOPPED_SHORT, INTERRUPTED = 2, 3, 130
-BAR_WIDTH, NEARLY_DONE = 16, 0.99
 
 # The errors that the command went on after. Each makes its exit status `BAD_INPUT`.
 survived: list[str] = []
@@ -85,44 +81,3 @@ def announcing_compilation() -> Iterator[None]:
     compile_listeners.append(announce)
     yield
     compile_listeners.clear()
-
-
-@contextmanager
-def progress_bar(game: "Game") -> Iterator[Callable[[int, float, float], None] | None]:
-    """A callback for `hr.solve`, on a terminal. The bar runs over the logarithm of the gap."""
-    if not sys.stderr.isatty():
-        yield None
-        return
-    from rich.console import Console
-    from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
-
-    columns = (
-        BarColumn(BAR_WIDTH),
-        TextColumn("{task.description}", markup=False),
-        TimeElapsedColumn(),
-    )
-    bar = Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False)
-    task, widest = bar.add_task("solving", total=None), 0.0
-
-    def update(iteration: int, gap: float, target: float) -> None:
-        nonlocal widest
-        text, done = f"iteration {iteration:,}", 0.0
-        if 0 < gap < math.inf:
-            widest = max(widest, gap, 2 * target)
-            start, end = math.log(widest), math.log(max(target, sys.float_info.min))
-            done = (start - math.log(gap)) / (start - end)
-            text += _distance(game, gap, target)
-        bar.update(task, description=text, total=1, completed=min(done, NEARLY_DONE))
-
-    with bar:
-        yield update
-
-
-def _distance(game: "Game", gap: float, target: float) -> str:
-    from hedgerow.reports.wording import pot_share
-
-    if game.kind == "holdem":
-        spot = cast("Holdem", game)
-        percentage = 100 * (target / 2) / spot.pot
-        return f", exploitability {pot_share(spot, gap)}, target {percentage:.3g}%"
-    return f", gap {gap:.3g}, target {target:.3g}"

@@ -8,10 +8,11 @@ from typer import Option
 
 import hedgerow as hr
 from hedgerow.cli import options
-from hedgerow.cli.output import announcing_compilation, progress_bar, show_json
+from hedgerow.cli.output import announcing_compilation, show_json
+from hedgerow.cli.progress import progress_bar
 from hedgerow.cli.reading import show_reading
 from hedgerow.cli.streams import is_lost
-from hedgerow.errors import HedgerowError, whole
+from hedgerow.errors import whole
 
 if TYPE_CHECKING:
     from hedgerow.equilibria.matches.sparring import Advice
@@ -35,16 +36,16 @@ def play(
     labels: options.Labels = None,
     decimal: options.Decimal = None,
     sheet: options.Sheet = None,
+    cells: options.Cells = None,
+    pairs: options.Pairs = None,
     as_json: options.Json = False,
 ) -> None:
     """Play against the equilibrium, and see what each mistake costs."""
-    from hedgerow.equilibria.matches.sparring import Sparring
+    from hedgerow.equilibria.matches.sparring import Sparring, playable
     from hedgerow.reports.wording import printable
 
-    reading = options.reading(header, labels, decimal, sheet)
-    game = hr.load(source, **reading)
-    if game.kind not in ("matrix", "tree"):
-        raise HedgerowError("play takes matrix games and trees, such as kuhn, leduc or liars_dice")
+    reading = options.reading(header, labels, decimal, sheet, cells, pairs)
+    game = playable(hr.load(source, **reading))
     with announcing_compilation(), progress_bar(game) as progress:
         solution = hr.solve(game, progress=progress)
     seats = [

@@ -1,30 +1,22 @@
 """`hedgerow solve`."""
 
-from typing import TYPE_CHECKING, Annotated, cast
+from typing import Annotated
 
 from typer import Option
 
-import hedgerow as hr
 from hedgerow.cli import destinations, options
 from hedgerow.cli.answer import print_answer, print_json
 from hedgerow.cli.output import (
     STOPPED_SHORT,
     announcing_compilation,
     check_outputs,
-    progress_bar,
     surviving,
     tell,
 )
+from hedgerow.cli.progress import progress_bar
 from hedgerow.cli.reading import show_reading
+from hedgerow.equilibria.methods import chosen
 from hedgerow.errors import HedgerowError, brief
-from hedgerow.runtime.resources import MB
-
-if TYPE_CHECKING:
-    from hedgerow.games.game import Game
-    from hedgerow.games.poker.spot import Holdem
-
-# A spot's size is announced from this many bytes up.
-LARGE_SPOT = 100 * MB
 
 
 def solve(
@@ -71,42 +63,36 @@ def solve(
     labels: options.Labels = None,
     decimal: options.Decimal = None,
     sheet: options.Sheet = None,
+    cells: options.Cells = None,
+    pairs: options.Pairs = None,
     as_json: options.Json = False,
 ) -> int:
     """Find an equilibrium, with bounds that prove it."""
-    from hedgerow.equilibria.dispatch import load_for, pursue
+    from hedgerow.equilibria.dispatch import pursue
     from hedgerow.equilibria.goal import Goal
     from hedgerow.equilibria.solution import Interrupted
-    from hedgerow.games.formats.strategies import check_exportable
     from hedgerow.games.sources import resolve
+    from hedgerow.reports.views import view_of
 
     check_outputs(destinations.files_among([source]), out, report, checkpoint)
     destinations.check_out(out)
     destinations.check_page(report)
     destinations.check_checkpoint(checkpoint)
     locks = options.once_each("--lock", map(_parse_lock, lock or ()))
-    limits = options.given(gap=gap, iterations=iterations, seconds=seconds, file=checkpoint)
-    special = max_entropy + bool(entropy or l2)
-    if special > 1 or (special and (limits or locks or method != "auto")):
-        raise HedgerowError(
-            "--max-entropy, and --entropy with --l2, are methods of their own: give no "
-            "other, and no limits, locks or checkpoint"
-        )
+    way = chosen(method, max_entropy, entropy, l2)
     with announcing_compilation():
-        reading = options.reading(header, labels, decimal, sheet)
-        game = load_for(resolve(source, max_nodes, **reading), method, max_nodes)
-        if destinations.is_export(out):
-            check_exportable(game)
-        _check_before_solving(game, line, ranges, as_json)
+        reading = options.reading(header, labels, decimal, sheet, cells, pairs)
+        game = way.load(resolve(source, max_nodes, **reading), max_nodes)
+        if destinations.is_export(out) or (everything and as_json):
+            game.check_listable()
+        if ranges and not view_of(game).has_ranges:
+            raise HedgerowError("--ranges is for matrix games")
+        if (notice := view_of(game).preflight(line)) and not as_json:
+            tell(notice)
         try:
-            with progress_bar(game) as progress:
-                if max_entropy:
-                    solution = hr.equilibria.max_entropy(game)
-                elif entropy or l2:
-                    solution = hr.equilibria.regularised(game, entropy, l2)
-                else:
-                    goal = Goal(gap, iterations, seconds, progress, checkpoint, threads)
-                    solution = pursue(game, goal, method, seed, locks)
+            with progress_bar(game, iterations) as progress:
+                goal = Goal(gap, iterations, seconds, progress, checkpoint, threads)
+                solution = pursue(game, goal, way, seed, locks)
         except Interrupted as interrupt:
             solution = interrupt.solution
         # Saving comes first, so that nothing that goes wrong in showing can lose the work.
@@ -118,22 +104,6 @@ def solve(
     if solution.stopped_short:
         tell(f"warning: {solution.shortfall()}")
     return STOPPED_SHORT if solution.stopped_short else 0
-
-
-def _check_before_solving(game: "Game", line: str, ranges: bool, quiet: bool) -> None:
-    if ranges and game.kind != "matrix":
-        raise HedgerowError("--ranges is for matrix games")
-    if game.kind == "holdem":
-        from hedgerow.games.poker.lines import follow_to_decision
-
-        spot = cast("Holdem", game)
-        if line:
-            follow_to_decision(spot, line)
-        spot.check_memory(spot.memory())
-        if not quiet and spot.memory() > LARGE_SPOT:
-            tell(f"This spot takes {spot.memory() / MB:,.0f} MB.")
-    elif line:
-        raise HedgerowError("--line is for hold'em here: for a tree, use it with hedgerow report")
 
 
 def _parse_lock(text: str) -> tuple[str, dict[str, float]]:

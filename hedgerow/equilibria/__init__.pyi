@@ -13,6 +13,7 @@ from .exploitability import exploitability_of as exploitability_of
 from .iterative.solver import Solver as Solver
 from .matches.match import Match as Match
 from .matches.match import play as play
+from .methods import METHODS as METHODS
 from .refinements.regularisation import Regularised as Regularised
 from .refinements.regularisation import regularised as regularised
 from .refinements.selection import EquilibriumSet as EquilibriumSet

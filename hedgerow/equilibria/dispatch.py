@@ -1,35 +1,35 @@
-"""`hr.solve`: from any source to a certified equilibrium."""
+"""`hr.solve`: from any source to a certified equilibrium, by the method's program or its engine."""
 
-import os
 import warnings
-from collections.abc import Callable
-from typing import Any
+from contextlib import nullcontext
+from dataclasses import replace
 
-from hedgerow.equilibria.auto import DIRECT
-from hedgerow.equilibria.goal import Goal
+from hedgerow.equilibria.goal import Goal, Limits, Progress
+from hedgerow.equilibria.iterative.solver import Solver
+from hedgerow.equilibria.methods import Method, method_of
 from hedgerow.equilibria.solution import Interrupted, Solution
-from hedgerow.errors import ConvergenceWarning, HedgerowError, TooLargeError, checked_seed
-from hedgerow.games.oracle.game import OracleGame
-from hedgerow.games.rules.turns import Rules
-from hedgerow.games.sequence.form import SequenceGame
-from hedgerow.games.sequence.locks import check_locks
-from hedgerow.games.sources import load, resolve
-from hedgerow.learners.catalogue import rule_of
+from hedgerow.errors import ConvergenceWarning, HedgerowError, checked_seed
+from hedgerow.files.disk import FilePath, claimed
+from hedgerow.games.game import Game
+from hedgerow.games.mixes import Locks, check_locks
+from hedgerow.games.sources import Source
+from hedgerow.runtime.resources import check_memory
+from hedgerow.runtime.threads import on_threads
 
 
 def solve(
-    source: Any,
+    source: Source,
     gap: float | None = None,
-    method: Any = "auto",
+    method: object = "auto",
     iterations: int | None = None,
     seconds: float | None = None,
     seed: int | None = None,
     *,
-    locked: Any = None,
-    checkpoint: str | os.PathLike[str] | None = None,
+    locked: Locks | None = None,
+    checkpoint: FilePath | None = None,
     threads: int | None = None,
     max_nodes: int | None = None,
-    progress: Callable[[int, float, float], None] | None = None,
+    progress: Progress | None = None,
 ) -> Solution:
     """An equilibrium of a two-player constant-sum game, with bounds that prove how close it is.
 
@@ -38,9 +38,8 @@ def solve(
         gap: Stop once `upper - lower` is this small, in the game's own units. By default "auto"
             solves to rounding error where that is quick, and otherwise the target is 1e-4 of the
             payoff range, or in hold'em an exploitability of 0.25% of the pot.
-        method: "auto", "lp", "exact", a rule or its name ("hedge", "cfr", "cfr+", "linear-cfr",
-            "dcfr", "dcfr+", "pcfr+", "pdcfr+", "apdcfr+", "anchored"), "external-sampling" or
-            "outcome-sampling".
+        method: A name from `hr.equilibria.METHODS`, such as "lp", "exact" or "cfr+"; a `Rule`; or
+            a learner.
         iterations: Stop after this many. With no `gap`, all of them are run.
         seconds: Stop after this long, not counting loading and compiling.
         seed: For the sampling methods.
@@ -61,64 +60,58 @@ def solve(
 
 
 def pursue(
-    source: Any,
+    source: Source,
     goal: Goal,
-    method: Any = "auto",
-    seed: Any = None,
-    locked: Any = None,
+    method: object = "auto",
+    seed: int | None = None,
+    locked: Locks | None = None,
     max_nodes: int | None = None,
 ) -> Solution:
     """`solve`, without the warning."""
-    method, seed, locked = checked_method(method), checked_seed(seed), check_locks(locked)
+    way, seed, locked = method_of(method), checked_seed(seed), check_locks(locked)
     with goal.paused():
-        game = load_for(source, method, max_nodes)
-    if isinstance(game, OracleGame):
-        from hedgerow.equilibria.programs.double_oracle import by_oracles
-
-        if method not in ("auto", "double-oracle") or locked or goal.checkpoint:
-            raise HedgerowError("an oracle game takes the method auto, and no locks or checkpoint")
-        return by_oracles(game, goal)
-    if isinstance(game, SequenceGame) and not _is_stepwise(method, goal):
-        return _directly(game, method, goal, locked)
-    with goal.paused():
-        from hedgerow.equilibria.iterative.solver import Solver
-
-        solver = Solver(game, method, seed, locked=locked, threads=goal.threads)
-        if goal.checkpoint is not None:
-            solver.resume(goal.checkpoint)
-    return solver.pursue(goal)
+        game = way.load(source, max_nodes)
+    in_steps = goal.iterations is not None or goal.checkpoint is not None
+    if game.kind in way.programs and not (in_steps and game.kind in way.engines):
+        return _by_program(game, way, goal, locked)
+    with nullcontext() if goal.checkpoint is None else claimed(goal.checkpoint):
+        with goal.paused():
+            solver = Solver(game, way, seed, locked=locked, threads=goal.threads)
+            if goal.checkpoint is not None:
+                solver.resume(goal.checkpoint)
+        return solver.pursue(goal)
 
 
-def checked_method(method: Any) -> Any:
-    """A name in lower case, or a rule. A learner stands for the rule that it follows."""
-    return method.lower() if isinstance(method, str) else rule_of(method)
+def without_locks(solution: Solution) -> Solution:
+    """`Solution.unlocked`."""
+    if not solution.locked:
+        return solution
+    gap, iterations, seconds = solution.limits
+    if iterations is None and seconds is None and not solution.converged:
+        iterations = solution.iterations or None  # It was run in steps, or interrupted.
+    elif iterations is None:
+        gap = solution.target
+    return solve(
+        solution.game, gap, "exact" if solution.method == "exact" else "auto", iterations, seconds
+    )
 
 
-def load_for(source: Any, method: Any, max_nodes: int | None) -> Any:
-    """The game. For a sampling method, rules that are too large to flatten stay as they are."""
-    found = resolve(source, max_nodes)
-    try:
-        return load(found, max_nodes=max_nodes)
-    except TooLargeError:
-        if not (isinstance(method, str) and "-sampling" in method and isinstance(found, Rules)):
-            raise
-    from hedgerow.games.visited import VisitedGame
-
-    return VisitedGame.of(found)
-
-
-def _is_stepwise(method: Any, goal: Goal) -> bool:
-    if method == "auto":
-        return goal.iterations is not None or goal.checkpoint is not None
-    return method not in tuple(DIRECT)
-
-
-def _directly(game: Any, method: str, goal: Goal, locked: Any) -> Solution:
+def _by_program(game: Game, method: Method, goal: Goal, locked: Locks) -> Solution:
+    if method.plain and (locked or goal.checkpoint is not None or goal.limits != Limits()):
+        raise HedgerowError(f"{method.name} takes no limits, locks or checkpoint")
     if goal.checkpoint is not None:
-        raise HedgerowError(f"{method} has no steps to checkpoint: use auto, or a rule")
-    if not locked:
-        return DIRECT[method](game, goal)
+        raise HedgerowError(
+            f"{method.name} has no steps to checkpoint in {game.name}, which it solves in one go"
+        )
+    check_memory(game.memory(), f"solving {game.name}")
+
+    def finished(solution: Solution) -> Solution:
+        if solution.limits != goal.limits:
+            solution = replace(solution, limits=goal.limits)
+        return solution.under(game, locked) if locked else solution
+
     try:
-        return DIRECT[method](game.lock(locked), goal).under(locked)
+        with on_threads(goal.threads):
+            return finished(method.programs[game.kind](game.lock(locked) if locked else game, goal))
     except Interrupted as interrupt:
-        raise Interrupted(interrupt.solution.under(locked)) from None
+        raise Interrupted(finished(interrupt.solution)) from None

@@ -4,10 +4,23 @@ import math
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import Any
+from typing import NamedTuple
 
 from hedgerow.errors import HedgerowError, positive, whole
+from hedgerow.files.disk import FilePath
+from hedgerow.games.game import Game
 from hedgerow.runtime.kernel import clock
+
+# Hears the iteration, the last gap and the target.
+Progress = Callable[[int, float, float], None]
+
+
+class Limits(NamedTuple):
+    """What a run was asked for. Any may be None."""
+
+    gap: float | None = None
+    iterations: int | None = None
+    seconds: float | None = None
 
 
 @dataclass
@@ -23,8 +36,8 @@ class Goal:
     gap: float | None = None
     iterations: int | None = None
     seconds: float | None = None
-    progress: Callable[[int, float, float], None] | None = None
-    checkpoint: Any = None
+    progress: Progress | None = None
+    checkpoint: FilePath | None = None
     threads: int | None = None
     interval: float = 30.0
     started: float = field(default_factory=clock)
@@ -42,13 +55,20 @@ class Goal:
             self.threads = whole("threads", self.threads)
 
     @property
+    def limits(self) -> Limits:
+        """The part that a solution keeps."""
+        return Limits(self.gap, self.iterations, self.seconds)
+
+    @property
     def remaining(self) -> float:
         """The seconds that are left."""
         return math.inf if self.seconds is None else self.started + self.seconds - clock()
 
-    def target(self, game: Any, default: float) -> float:
+    def target(self, game: Game) -> float:
         """The gap to reach. A gap of 0 asks for rounding error."""
-        return self.gap or (game.rounding if self.gap == 0 else max(default, game.rounding))
+        return self.gap or (
+            game.rounding if self.gap == 0 else max(game.default_gap, game.rounding)
+        )
 
     @contextmanager
     def paused(self) -> Iterator[None]:

@@ -1,65 +1,127 @@
-"""From a method's name to the engine that runs it."""
+"""The registry of methods: each one's name, the kinds of game that it takes, and how it runs.
 
-from typing import Any
+A *program* solves a game in one go. An *engine* runs a rule in steps. Both are named here and
+loaded on first use, so that the help text costs nothing.
+"""
 
-from hedgerow.equilibria.auto import DIRECT
-from hedgerow.equilibria.iterative.engine import Engine
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import partial
+from typing import TYPE_CHECKING
+
 from hedgerow.errors import HedgerowError, unknown
-from hedgerow.games.sequence.form import SequenceGame
-from hedgerow.games.visited import VisitedGame
-from hedgerow.learners.catalogue import named_rules
-from hedgerow.learners.rule import Rule
+from hedgerow.lazy import late
+from hedgerow.learners.catalogue import RENAMED_SINCE_VERSION_1, RULE_NAMES, named_rule, rule_of
 
-SAMPLED = ("external-sampling", "outcome-sampling")
+if TYPE_CHECKING:
+    from hedgerow.equilibria.solution import Solution
+    from hedgerow.games.game import Game
+    from hedgerow.games.sources import Source
+    from hedgerow.learners.rule import Rule
+
+# By kind of game. A program takes a game and a `Goal`, and an engine a game and a `Setup`.
+Programs = Mapping[str, Callable[..., "Solution"]]
+Engines = Mapping[str, Callable[..., object]]
+
+TABULAR = ("matrix", "tree")
+ENGINES: Engines = {
+    **dict.fromkeys(TABULAR, late("equilibria.iterative.flat:FlatEngine")),
+    "holdem": late("equilibria.iterative.poker:PokerEngine"),
+}
+SAMPLERS: Engines = {
+    **dict.fromkeys(TABULAR, late("equilibria.iterative.sampling:SamplingEngine")),
+    "visited": late("equilibria.iterative.unflattened:UnflattenedEngine"),
+}
 
 
-def is_named(method: str) -> bool:
-    """Whether a method can be run from its name alone."""
-    return method in named_rules() or method.partition(":")[0] in SAMPLED
+@dataclass(frozen=True)
+class Method:
+    """A way to solve. Where it has both a program and an engine, only steps call for the engine.
+
+    Attributes:
+        rule: What its engines run: a rule or its name. None leaves it to each engine.
+        plain: Whether it takes no limits, locks or checkpoint.
+    """
+
+    name: str
+    programs: Programs = field(default_factory=dict)
+    engines: Engines = field(default_factory=dict)
+    rule: "Rule | str | None" = None
+    plain: bool = False
+
+    def accepts(self, game: "Game") -> bool:
+        """Whether it can solve this kind of game."""
+        return game.kind in self.programs or game.kind in self.engines
+
+    def load(self, source: "Source", max_nodes: int | None = None) -> "Game":
+        """The game, in a form that this method takes."""
+        from hedgerow.games.sources import load, load_to_sample
+
+        game = (load_to_sample if "visited" in self.engines else load)(source, max_nodes=max_nodes)
+        if not self.accepts(game):
+            others = ", ".join(name for name, other in METHODS.items() if other.accepts(game))
+            kinds = " and ".join(sorted({*self.programs, *self.engines} - {"visited"}))
+            raise HedgerowError(
+                f"{self.name} is for {kinds} games, and not for {game.name}: choose from {others}"
+            )
+        return game
 
 
-def make_engine(game: Any, method: Any, seed: int | None) -> Engine:
-    """The engine for a game, with `method`'s rule in it."""
-    if isinstance(method, str) and method.partition(":")[0] in SAMPLED:
-        return _sampler(game, method, seed)
-    if isinstance(game, SequenceGame):
-        from hedgerow.equilibria.iterative.flat import FlatEngine
+def _tabular(program: str) -> Programs:
+    return dict.fromkeys(TABULAR, late(f"equilibria.{program}"))
 
-        return FlatEngine(game, _find_rule(method, game))
-    if game.kind != "holdem":
+
+_ORACLES: Programs = {"oracle": late("equilibria.programs.double_oracle:by_oracles")}
+_SAMPLING = [Method(f"{way}-sampling", engines=SAMPLERS) for way in ("external", "outcome")]
+METHODS = {
+    method.name: method
+    for method in (
+        Method("auto", {**_tabular("auto:automatically"), **_ORACLES}, ENGINES),
+        Method("lp", _tabular("programs.linear:by_program")),
+        Method("exact", _tabular("programs.linear:by_fractions")),
+        *(Method(name, engines=ENGINES, rule=name) for name in RULE_NAMES),
+        *_SAMPLING,
+        Method(
+            "max-entropy",
+            {"matrix": late("equilibria.refinements.selection:by_entropy")},
+            plain=True,
+        ),
+        Method("double-oracle", _ORACLES),
+    )
+}
+# A sampler can be given a rule too, as in "outcome-sampling:hedge".
+NAMED = METHODS | {
+    f"{sampler.name}:{rule}": Method(f"{sampler.name}:{rule}", engines=SAMPLERS, rule=rule)
+    for sampler in _SAMPLING
+    for rule in RULE_NAMES
+}
+
+
+def method_of(given: object) -> Method:
+    """The method that a name, a rule or a learner stands for."""
+    if isinstance(given, Method):
+        return given
+    if not isinstance(given, str):
+        rule = rule_of(given)
+        return Method(rule.name, engines=ENGINES, rule=rule)
+    if given.lower() not in NAMED:
+        if (rule_name := given.lower().rpartition(":")[2]) in RENAMED_SINCE_VERSION_1:
+            named_rule(rule_name)  # It says what the name is now.
+        raise unknown("method", given, NAMED if ":" in given else METHODS)
+    return NAMED[given.lower()]
+
+
+def chosen(method: str, max_entropy: bool = False, entropy: float = 0.0, l2: float = 0.0) -> Method:
+    """The one method that a name and these refinements ask for."""
+    asked = [method_of(method)] if method.lower() != "auto" else []
+    if max_entropy:
+        asked.append(METHODS["max-entropy"])
+    if entropy or l2:
+        program = late("equilibria.refinements.regularisation:by_penalties")
+        programs = dict.fromkeys(TABULAR, partial(program, entropy=entropy, l2=l2))
+        asked.append(Method("regularised", programs, plain=True))
+    if len(asked) > 1:
         raise HedgerowError(
-            f"{game.name} cannot be solved in steps of {getattr(method, 'name', method)}"
+            f"{asked[0].name} and {asked[1].name} are methods of their own: give one"
         )
-    from hedgerow.equilibria.iterative.poker import HoldemEngine
-
-    return HoldemEngine(game, _find_rule(method, game))
-
-
-def _sampler(game: Any, method: str, seed: int | None) -> Engine:
-    """The rule is `cfr`, unless one is named, as in "outcome-sampling:hedge"."""
-    from hedgerow.equilibria.iterative.sampling import SamplingEngine
-    from hedgerow.equilibria.iterative.unflattened import RoamingEngine
-
-    rule = _find_rule(method.partition(":")[2] or "cfr", game)
-    if isinstance(game, VisitedGame):
-        return RoamingEngine(game, rule, method, seed)
-    if not isinstance(game, SequenceGame):
-        raise HedgerowError(f"sampling is for matrices and trees: solve {game.name} with auto")
-    return SamplingEngine(game, rule, method, seed)
-
-
-def _find_rule(method: Any, game: Any) -> Rule:
-    """The rule that `method` is, or names, or for "auto" the one that suits the game."""
-    if isinstance(method, Rule):
-        return method
-    rules = named_rules()
-    if method == "auto":
-        # In hold'em an anchor saves no iterations, and would take half as much memory again.
-        return rules["anchored" if isinstance(game, SequenceGame) else "dcfr"]
-    if method in DIRECT:
-        raise HedgerowError(
-            f"{method} solves matrices and trees in one go: here, name a rule such as dcfr"
-        )
-    if method not in rules:
-        raise unknown("method", method, [*DIRECT, *rules, *SAMPLED])
-    return rules[method]
+    return asked[0] if asked else METHODS["auto"]

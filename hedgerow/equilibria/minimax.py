@@ -6,10 +6,10 @@ min-max are nearly equal. Hedge makes the regrets that small in O(log N / epsilo
 
 import math
 from dataclasses import dataclass
-from typing import Any
 
 from hedgerow.equilibria.matches.match import Match, matrix_game, run_match
 from hedgerow.errors import HedgerowError, TooLargeError, positive, unknown
+from hedgerow.games.sources import Source
 from hedgerow.learners.experts.hedge import Hedge
 from hedgerow.learners.experts.opponents import BestResponder
 
@@ -37,13 +37,14 @@ class Proof(Match):
     def chain(self) -> list[tuple[str, str]]:
         """The proof, as pairs of a reason and its inequality with this game's numbers in it."""
         rounds, (row, column), bounds = self.iterations, self.regrets, self.regret_bounds
-        mean = self.upper - row / rounds
+        low, high = float(self.value - self.gains[1]), float(self.value + self.gains[0])
+        mean = high - row / rounds
         digits = max(2 - math.floor(math.log10(self.target)), 0) + 1
 
         def show(number: float) -> str:
             return f"{number:.{digits}f}"
 
-        lower, upper = show(self.lower), show(self.upper)
+        lower, upper = show(low), show(high)
         return [
             ("The row player has little regret", f"R = {row:.6g} <= {bounds[0]:.6g}"),
             ("The column player has little regret", f"C = {column:.6g} <= {bounds[1]:.6g}"),
@@ -63,7 +64,7 @@ class Proof(Match):
             ),
         ]
 
-    def summary(self) -> dict[str, Any]:
+    def summary(self) -> dict[str, object]:
         return super().summary() | {"epsilon": self.target, "round_bound": self.round_bound}
 
 
@@ -73,7 +74,7 @@ def round_bound(rows: int, columns: int, spread: float, epsilon: float) -> int:
     return max(math.ceil(min(spread * size / epsilon, 1e100) ** 2 / 2), 1)
 
 
-def prove(source: Any, epsilon: float = 0.01, form: str = "hedge") -> Proof:
+def prove(source: Source, epsilon: float = 0.01, form: str = "hedge") -> Proof:
     """Play a matrix game until the average strategies are an `epsilon`-equilibrium.
 
     In the form "hedge" two Hedges play. In "best-response" the column player answers each of the
@@ -95,5 +96,7 @@ def prove(source: Any, epsilon: float = 0.01, form: str = "hedge") -> Proof:
     second = Hedge(columns, promised) if form == "hedge" else BestResponder(columns)
     # The running gap and the certificate round differently, so stop with a little to spare.
     enough = epsilon * (1 - 1e-9) - game.rounding
-    fields: Any = {"kind": Proof, "target": epsilon, "round_bound": promised}
-    return run_match(game, (Hedge(rows, promised), second), promised, enough=enough, **fields)
+    learners = Hedge(rows, promised), second
+    return run_match(
+        Proof, game, learners, promised, False, enough, target=epsilon, round_bound=promised
+    )

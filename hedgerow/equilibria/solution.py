@@ -1,114 +1,225 @@
-"""A solution: two strategies, and the proof of how good they are."""
+"""A solution: strategies, and the proof of how good they are. It hands all other work on."""
 
-import os
+from collections.abc import Mapping, Sequence
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
+from fractions import Fraction
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, Self, cast
 
 import numpy as np
 
-from hedgerow.equilibria.certificate import Certificate
-from hedgerow.errors import GameError, whole
+from hedgerow.equilibria.certificate import Bounds, Certificate, certificate
+from hedgerow.equilibria.goal import Limits
+from hedgerow.errors import whole
+from hedgerow.files.disk import FilePath
+from hedgerow.games.formats.strategies import write_strategies
+from hedgerow.games.game import Certifiable, Game
+from hedgerow.games.mixes import Locks
+from hedgerow.games.sequence.matrix import MatrixGame
+from hedgerow.games.strategy import Strategy
+from hedgerow.lazy import handed_on
+from hedgerow.rational import Number
+
+if TYPE_CHECKING:
+    import pandas as pd
+    import pyspiel
+    from matplotlib.axes import Axes
+    from open_spiel.python.policy import TabularPolicy
+
+    from hedgerow.games.poker.situation import Situation
+
+# The value of one of a solution's fields, passed on by name.
+Field = Any
+FIGURES = ("value", "lower", "upper", "gap", "exploitability", "target")
 
 
 class Check(NamedTuple):
-    """The certificate after some number of iterations."""
+    """The bounds after some number of iterations."""
 
     iteration: int
-    lower: float
-    upper: float
+    lower: float | None
+    upper: float | None
     gap: float
+
+    @classmethod
+    def of(cls, iteration: int, proof: Bounds | Certificate) -> "Check":
+        """A line of history."""
+        lower, upper = (None if end is None else float(end) for end in (proof.lower, proof.upper))
+        return cls(iteration, lower, upper, float(proof.gap))
+
+
+class Equilibria(Protocol):
+    """All the equilibria of a matrix game: see `EquilibriumSet`."""
+
+    @property
+    def game(self) -> MatrixGame: ...
+    @property
+    def unique(self) -> bool: ...
+    @property
+    def ranges(self) -> tuple[np.ndarray, np.ndarray]: ...
+    def max_entropy(self) -> "Solution": ...
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class Solution(Certificate):
-    """Two strategies with their certificate. The game's value lies between `lower` and `upper`.
+class Solution:
+    """A strategy for each player, with their `certificate`, whose figures are its own too.
 
     Attributes:
-        strategies: Player 0's and player 1's.
-        value: Player 0's expected payoff when they meet.
         target: The gap that was aimed for.
-        converged: Whether the gap is within the target.
         iterations: How many the method ran: 0 for a linear program.
-        history: The certificates along the way.
-        locked: The locks, if any. The bounds are then on the locked game's value.
+        history: The bounds along the way.
+        limits: The gap, iterations and seconds that were asked for.
+        obstacle: What kept the run from its target, if it was not one of those.
+        locked: The locks, if any. The certificate is then that of the locked game.
     """
 
-    game: Any
-    strategies: tuple[Any, Any]
-    value: Any
+    game: Game
+    strategies: tuple[Strategy, ...]
+    certificate: Certificate
     method: str
     target: float
     iterations: int = 0
     history: list[Check] = field(default_factory=list)
-    locked: Any = None
-    counted_out: bool = False
+    limits: Limits = field(default_factory=Limits)
+    obstacle: str = ""
+    locked: Locks | None = None
 
     certified = True
 
+    @classmethod
+    def of(
+        cls,
+        game: Certifiable,
+        profile: Sequence[Strategy],
+        known: Bounds | None = None,
+        **fields: Field,
+    ) -> Self:
+        """Certify strategies, whose bounds may be `known` already."""
+        return cls.proved(
+            game, certificate(game, profile, known), strategies=tuple(profile), **fields
+        )
+
+    @classmethod
+    def proved(
+        cls,
+        game: Game,
+        proof: Certificate,
+        iterations: int = 0,
+        earlier: Sequence[Check] = (),
+        **fields: Field,
+    ) -> Self:
+        """The history is that of `earlier` iterations, and then this certificate."""
+        history = [line for line in earlier if line.iteration < iterations]
+        history.append(Check.of(iterations, proof))
+        return cls(game=game, certificate=proof, iterations=iterations, history=history, **fields)
+
+    @property
+    def values(self) -> tuple[Number, ...]:
+        """Each player's expected payoff."""
+        return self.certificate.values
+
+    @property
+    def gains(self) -> tuple[Number, ...]:
+        """What each player could gain by deviating alone."""
+        return self.certificate.gains
+
+    @property
+    def value(self) -> Number:
+        """Player 0's expected payoff."""
+        return self.certificate.value
+
+    @property
+    def lower(self) -> Number | None:
+        """What player 0's strategy guarantees, in a two-player constant-sum game."""
+        return self.certificate.lower
+
+    @property
+    def upper(self) -> Number | None:
+        """The most that player 1's strategy concedes, in such a game."""
+        return self.certificate.upper
+
+    @property
+    def gap(self) -> Number:
+        """The sum of the gains."""
+        return self.certificate.gap
+
+    @property
+    def exploitability(self) -> Number:
+        """The mean gain: with two players, half the gap."""
+        return self.certificate.exploitability
+
     @property
     def converged(self) -> bool:
+        """Whether the gap is within the target."""
         return bool(self.gap <= self.target)
 
     @property
     def stopped_short(self) -> bool:
-        """Whether the run did less than was asked of it."""
-        return not (self.converged or (self.counted_out and self.certified))
+        """Whether the run did less than was asked. Iterations without a gap ask only to be run."""
+        gap, iterations, _ = self.limits
+        counted_out = gap is None and iterations is not None and self.iterations >= iterations
+        return not (self.converged or (counted_out and self.certified))
 
     @cached_property
-    def lock_cost(self) -> float:
+    def lock_cost(self) -> Number:
         """How far the locks move the value: what they cost the player who is held to them.
 
-        It is right to within this gap and that of the unlocked game, which is solved to find it.
+        It is right to within this gap and that of `unlocked`, which is solved to find it.
         """
-        return abs(self.value - self.unlocked.value)
+        return max(self.value - self.unlocked.value, self.unlocked.value - self.value)
 
     @cached_property
+    @handed_on
     def unlocked(self) -> "Solution":
-        """The same game solved without the locks, to the same target."""
-        from hedgerow.equilibria.dispatch import solve
-
-        return solve(self.game, gap=self.target) if self.locked else self
+        """The same game solved without the locks, to the same target and within the same limits."""
 
     @cached_property
-    def equilibria(self) -> Any:
+    @handed_on
+    def equilibria(self) -> Equilibria:
         """Matrix games: all of the equilibria. It has `unique`, `ranges` and `max_entropy()`."""
-        from hedgerow.equilibria.refinements.selection import EquilibriumSet
 
-        return EquilibriumSet(self.game)
-
-    def under(self, locked: Any) -> "Solution":
-        """A locked game's solution as one of the whole game, under these locks."""
-        row, column = map(self.game.unlock, self.strategies)
-        return replace(self, game=row.game, strategies=(row, column), locked=deepcopy(dict(locked)))
+    def under(self, game: Game, locked: Locks) -> Self:
+        """The solution of `game.lock(locked)` as one of `game`, under those locks."""
+        strategies = tuple(map(self.game.unlock, self.strategies))
+        return replace(self, game=game, strategies=strategies, locked=deepcopy(dict(locked)))
 
     def is_sound(self) -> bool:
         """Whether the fields hang together, as those read from a file might not."""
-        lines = np.array(self.history, np.float64)
-        proved = np.isfinite([float(self.gap), *lines.ravel()]).all() or not self.certified
-        counted = self.iterations >= 0 and self.target >= 0 and isinstance(self.method, str)
-        return bool(proved and counted and len(lines) and self.lower <= self.value <= self.upper)
+        figures = [self.gap, *self.values, *self.gains, *(line.gap for line in self.history)]
+        proved = np.isfinite(np.array(figures, np.float64)).all() or not self.certified
+        ends = [end for end in (self.lower, self.value, self.upper) if end is not None]
+        ordered = ends == sorted(ends) and len(self.values) == len(self.gains) == self.game.players
+        counted = self.iterations >= 0 and self.target >= 0 and len(self.history) > 0
+        worded = isinstance(self.method, str) and isinstance(self.obstacle, str)
+        return bool(
+            proved and ordered and counted and worded and isinstance(self.locked or {}, Mapping)
+        )
 
     def shortfall(self) -> str:
         """What to tell a user when the run stopped short."""
         return (
             f"stopped after {self.iterations:,} iterations at a gap of {float(self.gap):.3g}, "
-            f"short of the target {self.target:.3g}"
+            f"short of the target {self.target:.3g}{f': {self.obstacle}' if self.obstacle else ''}"
         )
 
-    def summary(self) -> dict[str, Any]:
-        """The headline figures as plain numbers, ready for JSON."""
-        figures = ("value", "lower", "upper", "gap", "exploitability", "target")
-        summary = {"game": self.game.name} | {name: float(getattr(self, name)) for name in figures}
-        if not isinstance(self.value, float):
+    def summary(self) -> dict[str, object]:
+        """The headline figures as plain numbers, ready for JSON. It solves nothing.
+
+        So `lock_cost` is among them only once it has been asked for.
+        """
+        summary: dict[str, object] = {"game": self.game.name}
+        for name in FIGURES:
+            summary[name] = None if (figure := getattr(self, name)) is None else float(figure)
+        summary |= {name: [*map(float, getattr(self, name))] for name in ("values", "gains")}
+        if isinstance(self.value, Fraction):
             summary["exact_value"] = str(self.value)
-        if self.locked:
+        if self.locked and "unlocked" in vars(self):
             summary["lock_cost"] = float(self.lock_cost)
         about = ("converged", "certified", "iterations", "method")
         return summary | {name: getattr(self, name) for name in about}
 
-    def to_frame(self) -> Any:
+    def to_frame(self) -> "pd.DataFrame":
         """A DataFrame with a row for each action at each information set.
 
         `reach` is the chance that play gets to the information set, and `action_value` is player
@@ -118,59 +229,55 @@ class Solution(Certificate):
 
         return pd.DataFrame(self.game.table(*self.strategies))
 
-    def to_openspiel(self) -> Any:
-        """An OpenSpiel `TabularPolicy`, for a game that came from OpenSpiel."""
+    def to_openspiel(self, game: "pyspiel.Game | None" = None) -> "TabularPolicy":
+        """An OpenSpiel `TabularPolicy`, for a game that came from OpenSpiel.
+
+        A saved solution needs the `game` again if OpenSpiel cannot make it from its game string.
+        """
         from hedgerow.games.openspiel.policies import to_policy
 
-        return to_policy(self.game, self.strategies)
+        return to_policy(self.game, self.strategies, game)
 
-    def to_bot(self, player: int, seed: int | None = None) -> Any:
-        """An OpenSpiel bot that plays one side, in a game that came from OpenSpiel."""
+    def to_bot(
+        self, player: int, seed: int | None = None, game: "pyspiel.Game | None" = None
+    ) -> "pyspiel.Bot":
+        """An OpenSpiel bot that plays one side. `game` is as for `to_openspiel`."""
         from hedgerow.games.openspiel.policies import Bot
 
-        return Bot(self.game, self.strategies[whole("player", player, 0, 1)], seed)
+        return Bot(self.game, self.strategies[whole("player", player, 0, 1)], seed, game)
 
-    def at(self, *line: str) -> Any:
-        """Hold'em: the decision after these actions and cards, hand by hand. See `Situation`."""
-        if self.game.kind != "holdem":
-            raise GameError("at() walks hold'em spots. In other games, look up row[infoset]")
-        return self.game.situation(self.strategies, line)
+    def at(self, *line: str) -> "Situation":
+        """Hold'em: the decision after these actions and cards, hand by hand."""
+        return cast("Situation", self.game.situation(self.strategies, line))
 
-    def plot(self, ax: Any = None) -> Any:
-        """Plot the convergence, or the strategies if nothing was iterated. Returns the axes."""
-        from hedgerow.reports.plots import plot_solution
-
-        return plot_solution(self, ax)
-
-    def report(self, path: str | os.PathLike[str], line: Any = ()) -> None:
-        """Write one self-contained page to explore the solution, from `line` on in hold'em."""
-        from hedgerow.reports.page import write_page
-
-        write_page(self, path, line)
-
-    def export(self, path: str | os.PathLike[str]) -> None:
-        """Write the strategies as `.csv` or `.json`, which `hedgerow check` reads."""
-        from hedgerow.games.formats.strategies import write_strategies
-
+    def export(self, path: FilePath) -> None:
+        """Write the whole of the strategies as `.csv` or `.json`."""
         write_strategies(self.game, self.strategies, path, self.summary())
 
-    def save(self, path: str | os.PathLike[str]) -> None:
-        """Write the solution, with its game, to one file."""
-        from hedgerow.equilibria.saving import save_solution
+    @handed_on
+    def plot(self, ax: "Axes | None" = None) -> "Axes":
+        """Plot the convergence, or the strategies if nothing was iterated. Returns the axes."""
 
-        save_solution(self, path)
+    @handed_on
+    def report(self, path: FilePath, line: str | Sequence[str] = ()) -> None:
+        """Write one self-contained page to explore the solution, from `line` on."""
+
+    @handed_on
+    def save(self, path: FilePath) -> None:
+        """Write the solution, with its game, to one file."""
 
     @staticmethod
-    def load(path: str | os.PathLike[str]) -> "Solution":
+    @handed_on
+    def load(path: FilePath) -> "Solution":
         """Open a saved solution, or the solution so far of a checkpoint."""
-        from hedgerow.equilibria.saving import load_solution
 
-        return load_solution(path)
-
+    @handed_on
     def __str__(self) -> str:
-        from hedgerow.reports.terminal import as_text
+        """What `hedgerow solve` prints."""
 
-        return as_text(self)
+    @handed_on
+    def _repr_html_(self) -> str:
+        """What a notebook shows."""
 
     def __repr__(self) -> str:
         return (
@@ -178,15 +285,10 @@ class Solution(Certificate):
             f"gap {float(self.gap):.2g}, by {self.method}>"
         )
 
-    def _repr_html_(self) -> str:
-        from hedgerow.reports.notebook import solution_html
-
-        return solution_html(self)
-
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Estimate(Solution):
-    """Strategies sampled in a game too large to certify. The bounds are infinite.
+    """Strategies sampled in a game too large to certify. The bounds and gains are infinite.
 
     `value` is the mean payoff when they meet, and `interval` its 95% confidence interval. Neither
     says how close they are to an equilibrium.
@@ -199,8 +301,8 @@ class Estimate(Solution):
     def shortfall(self) -> str:
         return f"no certificate: {self.game.name} is too large, so the value is an estimate"
 
-    def summary(self) -> dict[str, Any]:
-        unknown = dict.fromkeys(("lower", "upper", "gap", "exploitability", "target"))
+    def summary(self) -> dict[str, object]:
+        unknown = dict.fromkeys((*FIGURES[1:], "gains"))
         return super().summary() | unknown | {"interval": list(self.interval)}
 
 
@@ -210,18 +312,3 @@ class Interrupted(KeyboardInterrupt):
     def __init__(self, solution: Solution) -> None:
         super().__init__(f"stopped at a gap of {float(solution.gap):.3g}")
         self.solution = solution
-
-
-def conclude(
-    game: Any, strategies: Any, proof: Certificate, kind: Any = Solution, **fields: Any
-) -> Any:
-    """The solution that `strategies` and their certificate make."""
-    if "value" not in fields:
-        fields["value"] = min(max(game.expected(*strategies), proof.lower), proof.upper)
-    fields.setdefault("history", [check(fields.get("iterations", 0), proof)])
-    return kind(proof.lower, proof.upper, game=game, strategies=tuple(strategies), **fields)
-
-
-def check(iteration: int, proof: Certificate) -> Check:
-    """A line of history."""
-    return Check(iteration, float(proof.lower), float(proof.upper), float(proof.gap))

@@ -8,7 +8,8 @@ import json
 import math
 import re
 import zipfile
-from contextlib import suppress
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 from fractions import Fraction
 from pathlib import Path
 from typing import IO, Any
@@ -16,11 +17,35 @@ from typing import IO, Any
 import numpy as np
 
 from hedgerow.errors import FileError
+from hedgerow.runtime.resources import check_memory
+from hedgerow.runtime.vectors import aligned
 
-FORMAT, VERSION = "hedgerow", 1
+FORMAT, VERSION = "hedgerow", 2
+# How many bytes of an array are read at once.
+CHUNK = 1 << 22
+
+# Plain data, fractions and arrays by name, nested in any way. Its reader checks what it holds.
+Record = dict[str, Any]
+Json = Any
 
 
-def write_archive(stream: IO[bytes], content: dict[str, Any]) -> None:
+class Section(Mapping[str, Any]):
+    """A mapping in an open archive. An entry's arrays are read only when it is asked for."""
+
+    def __init__(self, encoded: Json, archive: zipfile.ZipFile) -> None:
+        self._entries, self._archive = dict(encoded["mapping"]), archive
+
+    def __getitem__(self, key: str) -> Json:
+        return _decoded(self._entries[key], self._archive)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._entries)
+
+    def __len__(self) -> int:
+        return len(self._entries)
+
+
+def write_archive(stream: IO[bytes], content: Record) -> None:
     """Write plain data, fractions and arrays, nested in any way."""
     arrays: list[np.ndarray] = []
     document = {"format": FORMAT, "version": VERSION, "content": _encoded(content, arrays)}
@@ -31,8 +56,9 @@ def write_archive(stream: IO[bytes], content: dict[str, Any]) -> None:
                 np.lib.format.write_array(member, array, version=(2, 0), allow_pickle=False)
 
 
-def read_archive(stream: IO[bytes]) -> dict[str, Any]:
-    """What `write_archive` wrote. Tuples come back as lists."""
+@contextmanager
+def open_archive(stream: IO[bytes]) -> Iterator[tuple[int, Section]]:
+    """The version and the content that `write_archive` wrote. Tuples come back as lists."""
     with zipfile.ZipFile(stream) as archive:
         if any(member.compress_type != zipfile.ZIP_STORED for member in archive.infolist()):
             raise ValueError("it is compressed")
@@ -44,7 +70,7 @@ def read_archive(stream: IO[bytes]) -> dict[str, Any]:
                 f"it was saved by a newer Hedgerow, in format version {document['version']}, "
                 f"and this one reads up to version {VERSION}: upgrade to open it"
             )
-        return _decoded(document["content"], archive)
+        yield document["version"], Section(document["content"], archive)
 
 
 def holds(path: Path) -> object:
@@ -56,7 +82,7 @@ def holds(path: Path) -> object:
     return None
 
 
-def digest(content: Any) -> str:
+def digest(content: object) -> str:
     """A hash of anything that could be written."""
     arrays: list[np.ndarray] = []
     hashed = hashlib.sha256(json.dumps(_encoded(content, arrays), sort_keys=True).encode())
@@ -66,7 +92,7 @@ def digest(content: Any) -> str:
     return hashed.hexdigest()
 
 
-def _encoded(value: Any, arrays: list[np.ndarray]) -> Any:
+def _encoded(value: object, arrays: list[np.ndarray]) -> Json:
     """JSON in which every object has one key, that says what it stands for."""
     if isinstance(value, np.ndarray):
         if value.dtype == object:
@@ -88,7 +114,7 @@ def _encoded(value: Any, arrays: list[np.ndarray]) -> Any:
     return value if plain else np.asarray(value).tolist()
 
 
-def _decoded(value: Any, archive: zipfile.ZipFile) -> Any:
+def _decoded(value: Json, archive: zipfile.ZipFile) -> Json:
     if isinstance(value, list):
         return [item if type(item) is str else _decoded(item, archive) for item in value]
     if not isinstance(value, dict):
@@ -107,8 +133,16 @@ def _decoded(value: Any, archive: zipfile.ZipFile) -> Any:
 
 
 def _read_array(archive: zipfile.ZipFile, name: str) -> np.ndarray:
+    """The array is read straight into memory that kernels can use as it is."""
     with archive.open(name) as member:
-        array = np.lib.format.read_array(member, allow_pickle=False)
-        if member.read(1):  # The checksum is compared only on reaching the end.
-            raise ValueError(f"{name} is longer than its array")
-    return array
+        header = np.lib.format.read_array_header_1_0, np.lib.format.read_array_header_2_0
+        shape, fortran, dtype = header[np.lib.format.read_magic(member)[0] - 1](member)
+        size = math.prod(shape) * dtype.itemsize
+        if dtype.hasobject or size != archive.getinfo(name).file_size - member.tell():
+            raise ValueError(f"{name} is not the array of numbers that its header says")
+        check_memory(size, "the next array in it")
+        data = aligned(size, np.uint8)
+        for start in range(0, size, CHUNK):
+            data[start : start + CHUNK] = np.frombuffer(member.read(CHUNK), np.uint8)
+        member.read()  # The checksum is compared only on reaching the end.
+    return data.view(dtype).reshape(shape, order="F" if fortran else "C")

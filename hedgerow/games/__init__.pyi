@@ -5,10 +5,13 @@ from .builtin.leduc import Leduc as Leduc
 from .builtin.liars_dice import LiarsDice as LiarsDice
 from .builtin.push_fold import PushFold as PushFold
 from .builtin.rps import RockPaperScissors as RockPaperScissors
+from .game import Certifiable as Certifiable
 from .game import Game as Game
+from .game import Savable as Savable
+from .game import ZeroSum as ZeroSum
 from .oracle.game import OracleGame as OracleGame
 from .oracle.inspection import PathInspection as PathInspection
-from .poker.spot import Holdem as Holdem
+from .poker.holdem import Holdem as Holdem
 from .rules.turns import Chance as Chance
 from .rules.turns import Deal as Deal
 from .rules.turns import Decision as Decision
@@ -18,3 +21,4 @@ from .sequence.matrix import MatrixGame as MatrixGame
 from .sequence.simultaneous import Simultaneous as Simultaneous
 from .sequence.tree import TreeGame as TreeGame
 from .sources import load as load
+from .strategy import Strategy as Strategy

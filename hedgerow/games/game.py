@@ -1,27 +1,79 @@
-"""The game interface: two decision spaces and a payoff operator."""
+"""What a game is, to everything outside its own folder.
+
+Every game is a `Game`. It is also `Certifiable` if it has exact best replies, and `Savable` if it
+is data and not code. `ZeroSum` answers the certificate's questions for two players and a constant
+sum, from player 0's payoffs alone.
+"""
 
 import html
 from abc import ABC, abstractmethod
-from typing import Any
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from typing import Generic, Self, TypeVar
 
-from hedgerow.errors import StrategyError
+import numpy as np
+
+from hedgerow.errors import GameError, StrategyError
+from hedgerow.files.archive import Record, digest
+from hedgerow.games.mixes import Locks
+from hedgerow.games.strategy import Strategy
+from hedgerow.rational import Number, rational
 
 # Payoffs may be this large and no larger, so that sums and differences of them stay finite.
 LARGEST_PAYOFF = 1e150
+# As shares of the payoff range: the gap to aim for by default, and the gap that is only rounding.
+DEFAULT_GAP, ROUNDING = 1e-4, 1e-11
+# What floats lose of a payoff's own size.
+LOST = 1e-14
+
+S = TypeVar("S", bound=Strategy)
+# Columns by name.
+Table = dict[str, np.ndarray]
+COLUMNS = ("player", "infoset", "action", "probability", "reach", "action_value")
 
 
-class Game(ABC):
-    """A two-player constant-sum game. It is immutable, and holds no solver's state.
+class Game(ABC, Generic[S]):
+    """A game whose strategies are of type S. It is immutable, and holds no solver's state.
 
     Attributes:
-        kind: "matrix", "tree", "holdem", "oracle" or "visited".
+        kind: Its key in the registries of saved kinds, engines and views.
         name: What to call it in reports.
-        payoff_range: The least and the most that player 0, who maximises, can get.
+        payoff_range: The least and the most that player 0 can get.
+        openspiel: The OpenSpiel game, or its game string, if that is where this one came from.
     """
 
     kind: str
     name: str
     payoff_range: tuple[float, float]
+    players = 2
+    openspiel: object = None
+
+    @abstractmethod
+    def describe(self) -> str:
+        """The kind and size of the game, in a few words."""
+
+    @abstractmethod
+    def table(self, *profile: S) -> Table:
+        """The COLUMNS, with a row for each action at each information set.
+
+        `reach` is the chance that play gets to the information set, and `action_value` player 0's
+        expected payoff from there if the action is taken: NaN if the other player never comes.
+        """
+
+    def tables(self, *profile: S) -> Iterator[Table]:
+        """All of the rows, a part at a time, in a game whose `table` is only their start."""
+        yield self.table(*profile)
+
+    def check_listable(self) -> None:
+        """Refuse if `tables` would be too long to write out."""
+
+    def situation(self, profile: Sequence[S], line: Sequence[str]) -> object:
+        """The decision after a line of play, in a game that can be walked so."""
+        raise GameError("at() walks hold'em spots. In other games, look up row[infoset]")
+
+    def memory(self) -> int:
+        """About how many bytes a default solve will take. Nothing large is allocated."""
+        return 0
 
     @property
     def view(self) -> str:
@@ -33,62 +85,102 @@ class Game(ABC):
         """The width of the payoff range."""
         return self.payoff_range[1] - self.payoff_range[0]
 
-    @abstractmethod
-    def strategy(self, player: int, given: Any = None) -> Any:
-        """Check `given` and make it one of this game's strategies. By default, the uniform one."""
-
-    @abstractmethod
-    def expected(self, row: Any, column: Any) -> Any:
-        """Player 0's expected payoff when the two strategies meet."""
-
-    @abstractmethod
-    def reply(self, strategy: Any) -> Any:
-        """The other player's best response."""
-
-    @abstractmethod
-    def guarantee(self, strategy: Any) -> Any:
-        """Player 0's payoff when `strategy` meets its best response: a bound on the value."""
-
-    @abstractmethod
-    def table(self, row: Any, column: Any) -> dict[str, Any]:
-        """The columns player, infoset, action, probability, reach and action_value.
-
-        `reach` is the chance that play gets to the information set, and `action_value` player 0's
-        expected payoff from there if the action is taken: NaN if the other player never comes.
-        """
-
-    @abstractmethod
-    def record(self) -> dict[str, Any]:
-        """The game as plain data and arrays, from which the class's `restore` makes it again."""
-
-    def lock(self, locks: Any) -> "Game":
-        """The game that is left when part of the play is fixed."""
-        raise StrategyError(f"{self.name} cannot be locked")
-
-    def on_threads(self, threads: int) -> "Game":
-        """The same game, worked on by this many threads where it can use several."""
-        return self
-
-    def unlock(self, strategy: Any) -> Any:
-        """A strategy of this game as one of the game that it was locked from, if any."""
-        return strategy
-
     @property
     def default_gap(self) -> float:
         """The gap to aim for when none is asked and rounding error is out of quick reach."""
-        return 1e-4 * self.spread
+        return DEFAULT_GAP * self.spread
 
     @property
     def rounding(self) -> float:
         """A gap that is as good as none, given the digits that a float holds."""
-        return 1e-11 * self.spread + 1e-14 * max(map(abs, self.payoff_range))
+        return ROUNDING * self.spread + LOST * max(map(abs, self.payoff_range))
 
-    @abstractmethod
-    def describe(self) -> str:
-        """The kind and size of the game, in a few words."""
+    def lock(self, locks: Locks) -> "Game[S]":
+        """The game that is left when part of the play is fixed."""
+        raise StrategyError(f"{self.name} cannot be locked")
+
+    def unlock(self, strategy: S) -> S:
+        """A strategy of this game as one of the game that it was locked from."""
+        return strategy
 
     def __repr__(self) -> str:
         return f"<{self.name}: {self.describe()}>"
 
     def _repr_html_(self) -> str:
         return f"<p><b>{html.escape(self.name)}</b>: {html.escape(self.describe())}</p>"
+
+
+class Certifiable(Game[S]):
+    """A game that answers the two questions on which a certificate rests."""
+
+    @abstractmethod
+    def strategy(self, player: int, given: object = None) -> S:
+        """Check `given` and make it one of this game's strategies. By default, the uniform one."""
+
+    @abstractmethod
+    def values(self, profile: Sequence[S]) -> tuple[Number, ...]:
+        """What a strategy for each player pays each player."""
+
+    @abstractmethod
+    def best_value(self, profile: Sequence[S], player: int) -> Number:
+        """What a player's best reply to the others' strategies earns them."""
+
+
+class ZeroSum(Certifiable[S]):
+    """Two players whose payoffs always add up to `total`."""
+
+    total: float = 0.0
+
+    @abstractmethod
+    def expected(self, row: S, column: S) -> Number:
+        """Player 0's expected payoff when the two strategies meet."""
+
+    @abstractmethod
+    def reply(self, strategy: S) -> S:
+        """The other player's best response."""
+
+    @abstractmethod
+    def guarantee(self, strategy: S) -> Number:
+        """Player 0's payoff when `strategy` meets its best response: a bound on the value."""
+
+    def values(self, profile: Sequence[S]) -> tuple[Number, ...]:
+        return self.shares(self.expected(*profile))
+
+    def best_value(self, profile: Sequence[S], player: int) -> Number:
+        return self.shares(self.guarantee(profile[1 - player]))[player]
+
+    def shares(self, value: Number) -> tuple[Number, Number]:
+        """Both players' payoffs, given player 0's."""
+        return value, (rational(self.total) if type(value) is Fraction else self.total) - value
+
+
+class Savable(Game[S]):
+    """A game that is data. Its class is listed in `hedgerow.games.kinds`."""
+
+    @abstractmethod
+    def record(self) -> Record:
+        """The game as plain data and arrays, with its `kind`."""
+
+    @classmethod
+    @abstractmethod
+    def restore(cls, record: Record) -> Self:
+        """The game of a `record`, checked."""
+
+    @abstractmethod
+    def record_strategy(self, strategy: S) -> Record:
+        """One of its strategies as plain data and arrays."""
+
+    @abstractmethod
+    def restore_strategy(self, player: int, record: Record) -> S:
+        """The strategy of such a record, checked."""
+
+    def identity(self) -> str:
+        """A hash of all that a run depends on. A game is the same game under any name."""
+        return digest(self.record() | dict.fromkeys(("name", "total", "view")))
+
+
+def joined(parts: Sequence[Table]) -> Table:
+    """Tables one after another."""
+    return {
+        name: np.concatenate([part[name] for part in parts] or [np.zeros(0)]) for name in COLUMNS
+    }

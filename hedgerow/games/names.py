@@ -2,19 +2,21 @@
 
 import inspect
 import re
-from importlib import import_module
-from typing import Any
+from collections.abc import Callable
 
 from hedgerow.errors import GameError, brief, unknown
 from hedgerow.games.builtin import GAMES
+from hedgerow.games.rules.turns import Rules
+from hedgerow.lazy import find
 
+MAX_LENGTH = 1000
 NAME = re.compile(r"\s*([\w'-]+)\s*(?:\((.*)\)\s*)?", re.DOTALL)
 PARAMETER = re.compile(r"\s*(?:(\w+)\s*=\s*)?([-+]?(?:\d{1,18}(?:\.\d{0,18})?|\.\d{1,18}))\s*")
 
 
 def split_name(text: str) -> tuple[str, dict[str, float]]:
     """A built-in game's name and parameters. Parameters without a name are taken in order."""
-    match = NAME.fullmatch(text) if len(text) < 1000 else None
+    match = NAME.fullmatch(text) if len(text) < MAX_LENGTH else None
     if match is None:
         raise GameError(f"{brief(text)} is no file, and no game name such as leduc(ranks=4)")
     name = match[1].lower().replace("-", "_").replace("'", "")
@@ -36,12 +38,12 @@ def split_name(text: str) -> tuple[str, dict[str, float]]:
     return name, parameters
 
 
-def maker(name: str) -> Any:
+def maker(name: str) -> Callable[..., Rules]:
     """The class of a built-in game's rules."""
-    return getattr(import_module(f"hedgerow.games.builtin.{name}"), GAMES[name][0])
+    return find(f"games.builtin.{name}:{GAMES[name][0]}")
 
 
-def named(text: str) -> Any:
+def named(text: str) -> Rules:
     """The rules of the built-in game that `text` names."""
     name, parameters = split_name(text)
     return maker(name)(**parameters)

@@ -2,19 +2,51 @@
 
 import os
 import re
-from typing import Any
+from collections.abc import Sequence
+from typing import Protocol, TypeGuard, TypeVar, overload
 
-from hedgerow.errors import GameError, brief
-from hedgerow.games.game import Game
+import numpy as np
+
+from hedgerow.errors import GameError, TooLargeError, brief
+from hedgerow.files.disk import FilePath
+from hedgerow.games.formats.endings import read_game
+from hedgerow.games.formats.table import game_of_frame
+from hedgerow.games.game import Certifiable, Game
 from hedgerow.games.names import named
 from hedgerow.games.rules.flatten import flatten
 from hedgerow.games.rules.turns import Rules
 from hedgerow.games.sequence.matrix import MatrixGame
 from hedgerow.games.sequence.simultaneous import Simultaneous
 from hedgerow.games.sequence.tree import TreeGame
+from hedgerow.games.sequence.visited import VisitedGame
 
 
-def load(source: Any, *, max_nodes: int | None = None, **options: Any) -> Any:
+class Shaped(Protocol):
+    """An array, a sparse matrix or a DataFrame."""
+
+    @property
+    def shape(self) -> tuple[int, ...]: ...
+
+
+class NashpyGame(Protocol):
+    payoff_matrices: Sequence[np.ndarray]
+
+
+class OpenSpielGame(Protocol):
+    def new_initial_state(self) -> object: ...
+
+
+Foreign = Shaped | Sequence[Sequence[object]] | NashpyGame | OpenSpielGame
+Source = Game | Rules | type[Rules] | FilePath | Foreign
+Option = bool | str | None
+G = TypeVar("G", bound=Certifiable)
+
+
+@overload
+def load(source: G, *, max_nodes: int | None = None) -> G: ...
+@overload
+def load(source: Source, *, max_nodes: int | None = None, **options: Option) -> Certifiable: ...
+def load(source: Source, *, max_nodes: int | None = None, **options: Option) -> Certifiable:
     """The game that `source` describes.
 
     Args:
@@ -24,24 +56,41 @@ def load(source: Any, *, max_nodes: int | None = None, **options: Any) -> Any:
         max_nodes: Refuse a tree with more nodes. The default is 50 million, or the environment
             variable HEDGEROW_MAX_NODES.
         options: For a table that could be read in two ways: `header` and `labels` (whether the
-            first row and column are names), `decimal` ("." or ","), and a workbook's `sheet`.
+            first row and column are names), `decimal` ("." or ","), a workbook's `sheet`, the range
+            of `cells` ("A1:D4"), and `pairs` (whether each cell has both players' payoffs).
     """
     found = resolve(source, max_nodes, **options)
-    if isinstance(found, Game):
+    if isinstance(found, Certifiable):
         return found
+    if isinstance(found, Game):
+        raise GameError(f"{found.name} is too large for best replies, so it has no certificate")
     if isinstance(found, Simultaneous):
         return found.to_matrix()
-    return TreeGame(flatten(found, max_nodes), found.name, getattr(found, "openspiel", None))
+    return TreeGame(flatten(found, max_nodes), found.name, found.openspiel, found.view)
 
 
-def resolve(source: Any, max_nodes: int | None = None, **options: Any) -> Game | Rules:
+def load_to_sample(source: Source, *, max_nodes: int | None = None) -> Game:
+    """`load`, except that rules too large to flatten stay as they are, with nothing visited."""
+    found = resolve(source, max_nodes)
+    if isinstance(found, Game):
+        return found
+    try:
+        return load(found, max_nodes=max_nodes)
+    except TooLargeError:
+        return VisitedGame.of(found)
+
+
+def resolve(source: Source, max_nodes: int | None = None, **options: Option) -> Game | Rules:
     """The game that `source` describes, or its rules if it has yet to be flattened."""
     if is_path(source):
-        from hedgerow.games.formats.endings import read_game
-
         return read_game(source, max_nodes, options)
+    # Other libraries' objects are known by their members, so that none need be imported.
+    if hasattr(source, "columns") and hasattr(source, "index"):
+        return game_of_frame(source, **options)
     if options:
-        raise GameError(f"the option {next(iter(options))} is only for a table in a file")
+        raise GameError(f"the option {next(iter(options))} is only for a table")
+    if isinstance(source, np.ndarray | list | tuple):
+        return MatrixGame(source)
     if isinstance(source, Game | Rules):
         return source
     if isinstance(source, str):
@@ -55,23 +104,19 @@ def resolve(source: Any, max_nodes: int | None = None, **options: Any) -> Game |
         advice = ": Nashpy's own solvers, such as support_enumeration(), take such games"
         own, others = source.payoff_matrices
         return MatrixGame(own).check_constant_sum(others, advice)
-    if hasattr(source, "columns") and hasattr(source, "index"):
-        # pandas gives this name to a column of row labels that it was not told is the index.
-        source = source.set_index("Unnamed: 0") if "Unnamed: 0" in source.columns[:1] else source
-        return MatrixGame(source.to_numpy(), list(source.index), list(source.columns))
-    if not hasattr(source, "shape") and not isinstance(source, list | tuple):
+    if not hasattr(source, "shape"):
         raise GameError(f"expected a game, a matrix, a path or a name, not {brief(source)}")
     return MatrixGame(source)
 
 
-def is_path(source: Any) -> bool:
+def is_path(source: object) -> TypeGuard[FilePath]:
     """Whether a source is a file's path, which shows by its ending, and not a game's name."""
     if not isinstance(source, str):
         return isinstance(source, os.PathLike)
     return not source.startswith("openspiel:") and bool(re.search(r"\.\w+$|^[^(]*/", source))
 
 
-def _openspiel(game: Any) -> Rules:
+def _openspiel(game: object) -> Rules:
     from hedgerow.games.openspiel.rules import OpenSpielRules
 
     return OpenSpielRules(game)

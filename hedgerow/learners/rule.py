@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from functools import cache
 from numbers import Real
 from types import FunctionType
-from typing import Any, Protocol
+from typing import Any
 
 import numpy as np
 
@@ -21,11 +21,10 @@ from hedgerow.errors import HedgerowError, brief, positive, whole
 from hedgerow.runtime.fingerprint import fingerprint
 from hedgerow.runtime.kernel import Kernel, kernel
 from hedgerow.runtime.lanes import anywhere, exp, where
+from hedgerow.runtime.vectors import Entry, Vector
 
 __all__ = ["Rule", "anywhere", "exp", "where"]
 
-# A number at one decision, or lanes of them, which take the same arithmetic.
-Entry = float
 # Whatever a rule's `schedule` returns. Only that rule looks inside.
 Step = Any
 # One of a rule's three functions: plain, or compiled already.
@@ -38,14 +37,6 @@ ARGUMENTS = {
     "decide": ("memory", "strategy", "step"),
     "schedule": ("parameters", "t"),
 }
-
-
-class Vector(Protocol):
-    """An entry for each action, or for each slot of each: an array, or a view of lanes."""
-
-    def __len__(self) -> int: ...
-    def __getitem__(self, index: int, /) -> Entry: ...
-    def __setitem__(self, index: int, entry: Entry, /) -> None: ...
 
 
 def schedule(parameters: np.ndarray, t: int) -> Step:

@@ -11,7 +11,7 @@ import numpy as np
 from hedgerow.errors import HedgerowError
 from hedgerow.learners.rule import SLOTS, decide, learn, schedule
 from hedgerow.runtime.kernel import kernel
-from hedgerow.runtime.rows import aligned
+from hedgerow.runtime.vectors import aligned
 
 # The header. TALLY is for the learner's own use, and STREAM and PARAMETERS each start a run.
 SIZE, ROUNDS, LOSS, LOW, WIDTH, TALLY, STREAM, PARAMETERS, HEADER = 0, 1, 2, 3, 4, 5, 6, 8, 16

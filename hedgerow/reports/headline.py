@@ -1,10 +1,12 @@
 """What every report says first: the value, its proof, and how it was found."""
 
 import math
-from dataclasses import replace
 from decimal import ROUND_CEILING, ROUND_FLOOR, Context
+from typing import cast
 
 from hedgerow.equilibria.solution import Estimate, Solution
+from hedgerow.games.game import Certifiable
+from hedgerow.rational import Number
 from hedgerow.reports.results import is_regularised
 from hedgerow.reports.views import view_of
 from hedgerow.reports.wording import figure
@@ -22,8 +24,14 @@ def as_shown(solution: Solution) -> Solution:
     exact = view_of(solution.game, solution.strategies).in_fractions() if programmed else None
     if exact is None:
         return solution
-    (row, column), value = exact
-    return replace(solution, strategies=(row, column), value=value, lower=value, upper=value)
+    return Solution.of(
+        cast(Certifiable, solution.game),
+        exact,
+        method=solution.method,
+        target=solution.target,
+        iterations=solution.iterations,
+        earlier=solution.history,
+    )
 
 
 def headline(solution: Solution) -> list[tuple[str, str]]:
@@ -50,12 +58,12 @@ def _estimate(solution: Estimate) -> dict[str, str]:
 
 def _proof(solution: Solution) -> dict[str, str]:
     game, digits, inexact = solution.game, _digits(solution), isinstance(solution.gap, float)
-    numbers = solution.value, solution.lower, solution.upper
-    value, lower, upper = (figure(number, game.spread, digits) for number in numbers)
+    value, ends = figure(solution.value, game.spread, digits), _ends(solution)
+    texts = [figure(end, game.spread, digits) for end in ends]
     if inexact and solution.gap > REAL_GAP * game.rounding:
         # Rounded outwards, so that what is printed is still a proof.
-        ends = (solution.lower, ROUND_FLOOR), (solution.upper, ROUND_CEILING)
-        lower, upper = (f"{Context(digits, way).create_decimal(end):g}" for end, way in ends)
+        ways = zip(ends, (ROUND_FLOOR, ROUND_CEILING), strict=False)
+        texts = [f"{Context(digits, way).create_decimal(float(end)):g}" for end, way in ways]
     if "/" in value:
         value += f" = {float(solution.value):.10g}"
     view = view_of(game)
@@ -63,11 +71,20 @@ def _proof(solution: Solution) -> dict[str, str]:
     gap = view.gap_words(gap, float(solution.gap))
     if solution.stopped_short:
         gap += f", short of the target {solution.target:.3g}"
-    return {"value": view.value_words(value), "bounds": f"{lower} to {upper}", "gap": gap}
+    lines = {"value": view.value_words(value), "bounds": " to ".join(texts), "gap": gap}
+    return {label: text for label, text in lines.items() if text}
+
+
+def _ends(solution: Solution) -> list[Number]:
+    """The bounds on the value, in a game that has one."""
+    return [end for end in (solution.lower, solution.upper) if end is not None]
 
 
 def _digits(solution: Solution) -> int:
     """As many as the gap makes meaningful, and two more."""
-    size, gap = float(max(abs(solution.lower), abs(solution.upper))), float(solution.gap)
+    size, gap = (
+        max(abs(float(end)) for end in (solution.value, *_ends(solution))),
+        float(solution.gap),
+    )
     wanted = math.ceil(math.log10(size / gap)) + 2 if size and gap else MOST_DIGITS
     return min(max(wanted, FEWEST_DIGITS), MOST_DIGITS)

@@ -94,7 +94,7 @@ def plot_weights(
     else:
         learner, history = _recorded(played)
         weights = np.array([step.strategy for step in history])
-        names, across = range(learner.n), "round"
+        names, across = [*map(str, range(learner.n))], "round"
     steps = played.marks if is_match(played) else np.arange(len(weights)) + 1
     ax, every = _axes(ax), max(len(steps) // POINTS, 1)
     heaviest = np.sort(np.argsort(-np.nanmean(abs(weights), axis=0))[: len(COLOURS) - 1])

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 if TYPE_CHECKING:
-    from hedgerow.games.poker.situation import Situation
+    pass
 
 # Blue, green and a run of oranges that also differ in lightness, for colour-blind readers.
 FOLD, PASSIVE = "#3d7ebf", "#a6dcc4"
@@ -20,15 +20,6 @@ class Chart(NamedTuple):
     actions: list[str]
     frequencies: np.ndarray
     overall: Sequence[float]
-
-
-def situation_chart(here: "Situation") -> Chart:
-    """A hold'em decision."""
-    who, classes = ("Out of position", "In position")[here.player], here.by_class()
-    when = f"after {', '.join(here.line)}" if here.line else "first to act"
-    frequencies = np.stack([classes[action] for action in here.actions], axis=1)
-    overall = [here.overall[action] for action in here.actions]
-    return Chart(f"{who}, {when} (pot {here.pot:,})", here.actions, frequencies, overall)
 
 
 def is_aggressive(action: str) -> bool:

@@ -11,6 +11,7 @@ from rich.text import Text
 from hedgerow.equilibria.solution import Solution
 from hedgerow.games.game import Game
 from hedgerow.games.poker.cards.deck import CLASSES
+from hedgerow.games.strategy import Strategy
 from hedgerow.reports.headline import as_shown, headline
 from hedgerow.reports.listing import Line, strategy_lines
 from hedgerow.reports.poker import Chart, action_colours, is_aggressive
@@ -19,7 +20,7 @@ from hedgerow.reports.views.plain import Moves
 from hedgerow.reports.wording import printable
 
 if TYPE_CHECKING:
-    from hedgerow.equilibria.refinements.selection import EquilibriumSet
+    from hedgerow.equilibria.solution import Equilibria
 
 # The most rows of a player's table, and the width of text that has no terminal.
 ROWS, WIDTH = 24, 100
@@ -51,7 +52,7 @@ def show_solution(solution: Solution, rows: int | None = ROWS, line: Moves = ())
     return Group(title(game), labelled(headline(solution)), *parts)
 
 
-def show_reply(game: Game, strategies: Sequence[object], player: int) -> Iterable[RenderableType]:
+def show_reply(game: Game, strategies: Sequence[Strategy], player: int) -> Iterable[RenderableType]:
     """One player's best reply to the other's strategy."""
     charts = view_of(game, strategies).reply_charts(player)
     return show_charts(charts) or show_strategies(game, strategies, ROWS, [player])
@@ -83,7 +84,7 @@ def tabulate(header: Sequence[str], rows: Iterable[Sequence[str]], words: int = 
 
 
 def show_strategies(
-    game: Game, strategies: Sequence[object], rows: int | None, players: Sequence[int] = (0, 1)
+    game: Game, strategies: Sequence[Strategy], rows: int | None, players: Sequence[int] = (0, 1)
 ) -> Iterator[RenderableType]:
     """A table for each player. Action values are player 0's."""
     view = view_of(game, strategies)
@@ -135,7 +136,7 @@ def _cell(text: str, mix: np.ndarray, styles: list[str], absent: str) -> Text:
     return Text.assemble(*((letter, styles[action]) for letter, action in letters))
 
 
-def show_ranges(equilibria: "EquilibriumSet", in_full: bool) -> Iterator[RenderableType]:
+def show_ranges(equilibria: "Equilibria", in_full: bool) -> Iterator[RenderableType]:
     """Whether a matrix game's equilibrium is unique, and if asked how far each action can vary."""
     if equilibria.unique:
         yield "\nThis is the only equilibrium."

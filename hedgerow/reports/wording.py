@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from hedgerow.games.poker.spot import Holdem
+    pass
 
 # A longer fraction is given in decimals, and a smaller share of the scale is only rounding.
 LONGEST_FRACTION, ROUNDING = 10**24, 1e-13
@@ -27,8 +27,3 @@ def figure(number: float | Fraction, scale: float = 0.0, digits: int = 10) -> st
     if math.isnan(number):
         return "-"
     return f"{0 if abs(number) < ROUNDING * scale else number:.{digits}g}"
-
-
-def pot_share(spot: "Holdem", gap: float) -> str:
-    """A gap as poker players state it."""
-    return f"{50 * gap / spot.pot:.3g}% of the pot"

@@ -91,15 +91,19 @@ def shuffle(builder: ir.IRBuilder, first: ir.Value, second: ir.Value, picks: lis
     return builder.shuffle_vector(first, second, mask)
 
 
+def spread(builder: ir.IRBuilder, value: ir.Value, width: int) -> ir.Value:
+    """Emit a vector with `value` in every lane."""
+    empty = ir.VectorType(value.type, width)(None)
+    first = builder.insert_element(empty, value, cgutils.int32_t(0))
+    return shuffle(builder, first, empty, [0] * width)
+
+
 @lower_cast(types.Float, Lanes)
 @lower_cast(types.Integer, Lanes)
 def _broadcast(
     context: BaseContext, builder: ir.IRBuilder, source: types.Type, target: Lanes, value: ir.Value
 ) -> ir.Value:
-    value = context.cast(builder, value, source, target.dtype)
-    empty = context.get_value_type(target)(None)
-    first = builder.insert_element(empty, value, cgutils.int32_t(0))
-    return shuffle(builder, first, empty, [0] * target.width)
+    return spread(builder, context.cast(builder, value, source, target.dtype), target.width)
 
 
 @lower_cast(Lanes, Lanes)

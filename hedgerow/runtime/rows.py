@@ -1,11 +1,9 @@
 """Moving lanes in and out of arrays. A `width` is always a constant known when compiling."""
 
-import math
 import operator
 import sys
 from collections.abc import Iterator
 
-import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
@@ -13,29 +11,29 @@ from numba.core.base import BaseContext
 from numba.core.datamodel import DataModelManager
 from numba.core.typing import Context, Signature
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
-from numpy.typing import DTypeLike
 
-from hedgerow.runtime.lanes import Definition, Lanes, Values, lanes_of, shuffle
+from hedgerow.runtime.halves import FORMATS, NEAREST, pack, unpack
+from hedgerow.runtime.lanes import Definition, Lanes, Values, lanes_of, shuffle, spread
 
 # What this module teaches Numba is part of the fingerprint of every kernel that uses it.
 MODULE_CODE = sys._getframe().f_code
-CACHE_LINE = 64
 
 
-def aligned(shape: int | tuple[int, ...], dtype: DTypeLike) -> np.ndarray:
-    """Zeros that start on a cache line, so that no vector straddles two."""
-    size = int(math.prod(shape) if isinstance(shape, tuple) else shape) * np.dtype(dtype).itemsize
-    spare = np.zeros(size + CACHE_LINE, np.uint8)
-    start = -spare.ctypes.data % CACHE_LINE
-    return spare[start : start + size].view(dtype).reshape(shape)
+def _entry_type(dtype: types.Type, width: int) -> types.Type:
+    return lanes_of(types.float32 if dtype in FORMATS else dtype, width)
 
 
 class Rows(types.Type):
-    """Numba's type for a view that is indexed like an array, and whose entries are lanes."""
+    """Numba's type for a view that is indexed like an array, and whose entries are lanes.
 
-    def __init__(self, dtype: types.Type, width: int) -> None:
-        self.dtype, self.width, self.entry = dtype, width, lanes_of(dtype, width)
-        super().__init__(f"Rows({dtype}, {width})")
+    With a `length` in its type, whatever takes the view is compiled for that length, and its loops
+    unroll. A constant that merely reached it would come too late, as callees are optimised first.
+    """
+
+    def __init__(self, dtype: types.Type, width: int, length: int = 0) -> None:
+        self.length = length
+        self.dtype, self.width, self.entry = dtype, width, _entry_type(dtype, width)
+        super().__init__(f"Rows({dtype}, {width}, {length})")
 
 
 @register_model(Rows)
@@ -45,6 +43,7 @@ class _RowsModel(models.StructModel):
             ("data", types.CPointer(view.dtype)),
             ("count", types.intp),
             ("stride", types.intp),
+            ("dither", types.int32),
         ]
         super().__init__(manager, view, members)
 
@@ -88,9 +87,53 @@ def rows(
         last = builder.add(builder.add(first, span), first.type(kind.width - 1))
         last = builder.select(builder.icmp_signed(">", view.count, first.type(0)), last, first)
         view.data = _element(context, builder, array, data, first, last)
+        view.dither = cgutils.int32_t(NEAREST)
         return view._getvalue()
 
     return kind(array, types.intp, types.intp, types.intp, width), generate
+
+
+@intrinsic(prefer_literal=True)
+def as_long(typing: Context, view: Rows, like: types.Type, times: types.Type) -> Definition:
+    """A view that is `times` as long as `like` (a view or a number), with that in its type."""
+    length = getattr(like, "literal_value", getattr(like, "length", 0))
+    known = Rows(view.dtype, view.width, length * getattr(times, "literal_value", 0))
+    return known(view, like, times), lambda context, builder, signature, values: values[0]
+
+
+@intrinsic(prefer_literal=True)
+def scratch(typing: Context, like: Rows, most: types.Type) -> Definition:
+    """A view of room on the caller's stack, as long as `like` and of at most `most` entries.
+
+    Nothing else can point there, so where the length is known its entries stay in registers.
+    """
+    if not isinstance(most, types.IntegerLiteral):
+        return None
+
+    def generate(
+        context: BaseContext, builder: ir.IRBuilder, signature: Signature, values: Values
+    ) -> ir.Value:
+        view = cgutils.create_struct_proxy(like)(context, builder, value=values[0])
+        with builder.goto_entry_block():
+            room = builder.alloca(
+                ir.ArrayType(context.get_value_type(like.entry), most.literal_value)
+            )
+        view.data, view.stride = builder.bitcast(room, view.data.type), view.stride.type(like.width)
+        return view._getvalue()
+
+    return like(like, most), generate
+
+
+@intrinsic
+def dithered(typing: Context, view: Rows, dither: types.Type) -> Definition:
+    """The same view, which rounds what it writes in 16 bits with this dither: see `halves`."""
+
+    def generate(
+        context: BaseContext, builder: ir.IRBuilder, signature: Signature, values: Values
+    ) -> ir.Value:
+        return builder.insert_value(values[0], values[1], 3)
+
+    return view(view, types.int32), generate
 
 
 def _entry(
@@ -102,7 +145,9 @@ def _entry(
     if context.enable_boundscheck:
         cgutils.do_boundscheck(context, builder, index, view.count)
     address = builder.gep(view.data, [builder.mul(index, view.stride)], inbounds=True)
-    return builder.bitcast(address, context.get_value_type(kind.entry).as_pointer())
+    return builder.bitcast(
+        address, context.get_value_type(lanes_of(kind.dtype, kind.width)).as_pointer()
+    )
 
 
 type_callable(len)(lambda _: lambda view: types.intp if isinstance(view, Rows) else None)
@@ -118,22 +163,29 @@ type_callable(operator.setitem)(
 def _length(
     context: BaseContext, builder: ir.IRBuilder, signature: Signature, values: Values
 ) -> ir.Value:
-    return builder.extract_value(values[0], 1)
+    length = signature.args[0].length
+    return cgutils.intp_t(length) if length else builder.extract_value(values[0], 1)
 
 
 @lower_builtin(operator.getitem, Rows, types.Integer)
 def _load(
     context: BaseContext, builder: ir.IRBuilder, signature: Signature, values: Values
 ) -> ir.Value:
-    return builder.load(_entry(context, builder, signature, values), align=4)
+    dtype, entry = signature.args[0].dtype, _entry(context, builder, signature, values)
+    loaded = builder.load(entry, align=2)
+    return unpack(builder, dtype, loaded) if dtype in FORMATS else loaded
 
 
 @lower_builtin(operator.setitem, Rows, types.Integer, types.Any)
 def _store(
     context: BaseContext, builder: ir.IRBuilder, signature: Signature, values: Values
 ) -> ir.Value:
-    value = context.cast(builder, values[2], signature.args[2], signature.args[0].entry)
-    builder.store(value, _entry(context, builder, signature, values), align=4)
+    kind = signature.args[0]
+    value = context.cast(builder, values[2], signature.args[2], kind.entry)
+    if kind.dtype in FORMATS:
+        dither = spread(builder, builder.extract_value(values[0], 3), kind.width)
+        value = pack(builder, kind.dtype, value, dither)
+    builder.store(value, _entry(context, builder, signature, values), align=2)
     return context.get_dummy_value()
 
 
@@ -166,9 +218,9 @@ def gather(
         vector = context.get_value_type(result)(None)
         for lane, address in enumerate(addresses):
             vector = builder.insert_element(vector, builder.load(address), cgutils.int32_t(lane))
-        return vector
+        return unpack(builder, array.dtype, vector) if array.dtype in FORMATS else vector
 
-    return result(array, index, types.intp, width), generate
+    return _entry_type(array.dtype, width.literal_value)(array, index, types.intp, width), generate
 
 
 @intrinsic

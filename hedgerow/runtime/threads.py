@@ -6,12 +6,14 @@ a fork nor two Python threads.
 
 import os
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import cache
 from typing import TypeVar
 
-from hedgerow.errors import setting, whole
+from hedgerow.errors import setting
 from hedgerow.runtime.resources import cores
 
 # The name of the threads that `run_apart` starts.
@@ -24,9 +26,22 @@ Result = TypeVar("Result")
 Arguments = tuple[object, ...]
 
 
-def thread_count(threads: int | None = None) -> int:
-    """`threads`, or else HEDGEROW_THREADS, or else every core."""
-    return setting("HEDGEROW_THREADS", cores()) if threads is None else whole("threads", threads)
+_asked: ContextVar[int | None] = ContextVar("threads", default=None)
+
+
+@contextmanager
+def on_threads(threads: int | None) -> Iterator[None]:
+    """Within the block, work that can be shared is shared among this many threads."""
+    token = _asked.set(threads or _asked.get())
+    try:
+        yield
+    finally:
+        _asked.reset(token)
+
+
+def thread_count(useful: int = MAX_THREADS) -> int:
+    """As many as were asked for. Or else HEDGEROW_THREADS or every core, up to those `useful`."""
+    return _asked.get() or (min(setting("HEDGEROW_THREADS", cores()), useful) if useful > 1 else 1)
 
 
 def run_together(function: Callable[..., object], calls: Sequence[Arguments]) -> None:

@@ -14,8 +14,9 @@ from scipy.special import softmax
 from support import ASYMMETRIC, MATRICES, brackets, fractions, nashpy_value
 
 import hedgerow as hr
-from hedgerow.equilibria import EquilibriumSet, exact, max_entropy, nash_average, regularised
+from hedgerow.equilibria import EquilibriumSet, max_entropy, nash_average, regularised
 from hedgerow.equilibria.goal import Goal
+from hedgerow.equilibria.programs import exact
 
 TIED = arrays(
     np.int64, array_shapes(min_dims=2, max_dims=2, max_side=6), elements=st.integers(-2, 2)

@@ -18,6 +18,7 @@ from hedgerow.equilibria.saving import load_solution, read_solution
 from hedgerow.equilibria.solution import Solution
 from hedgerow.errors import BatchWarning, ConvergenceWarning, FileError, HedgerowError, brief, whole
 from hedgerow.files.disk import FilePath, located, naming, replacing
+from hedgerow.games.sources import Source
 from hedgerow.runtime.resources import cores
 
 
@@ -38,7 +39,7 @@ class _Task(NamedTuple):
 
 
 def solve_many(
-    sources: Iterable[object],
+    sources: Iterable[Source | VariedSpot],
     executor: Executor | DaskClient | None = None,
     out: FilePath | None = None,
     *,
@@ -55,7 +56,7 @@ def solve_many(
             game and options are unchanged. One that cannot be saved is returned with a warning.
         workers: How many local processes. By default one for each core.
         options: For `hr.solve`: gap, method, iterations, seconds, seed, locked, max_nodes. For
-            the sources that are tables: header, labels, decimal, sheet.
+            the sources that are tables: header, labels, decimal, sheet, cells, pairs.
     """
     with closing(solve_each(sources, executor, out, workers, options)) as arriving:
         outcomes = sorted(arriving, key=lambda outcome: outcome.position)
@@ -69,7 +70,7 @@ def solve_many(
 
 
 def solve_each(
-    sources: Iterable[object],
+    sources: Iterable[Source | VariedSpot],
     executor: Executor | DaskClient | None,
     out: FilePath | None,
     workers: int | None,

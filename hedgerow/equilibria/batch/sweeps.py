@@ -10,7 +10,7 @@ from hedgerow.errors import HedgerowError, TooLargeError, brief
 from hedgerow.files.disk import FilePath, naming, read_text
 from hedgerow.games.formats.spots import read_spot
 from hedgerow.games.names import split_name
-from hedgerow.games.poker.spot import Holdem
+from hedgerow.games.poker.holdem import Holdem
 from hedgerow.games.sources import is_path
 
 MAX_JOBS = 100_000

@@ -4,7 +4,6 @@ import io
 import os
 import re
 import tempfile
-from collections.abc import Mapping
 from dataclasses import dataclass, field
 from importlib import import_module
 from pathlib import Path
@@ -15,19 +14,21 @@ from threadpoolctl import threadpool_limits
 
 from hedgerow.equilibria.batch.budget import MemoryBudget
 from hedgerow.equilibria.batch.sweeps import VariedSpot
-from hedgerow.equilibria.dispatch import checked_method, pursue
+from hedgerow.equilibria.dispatch import pursue
 from hedgerow.equilibria.goal import Goal
-from hedgerow.equilibria.saving import restore_game, write_solution
+from hedgerow.equilibria.methods import method_of
+from hedgerow.equilibria.saving import write_solution
 from hedgerow.errors import HedgerowError, checked_seed, unknown
 from hedgerow.files.archive import digest
 from hedgerow.files.disk import located, naming
-from hedgerow.games.formats.endings import TABLES
-from hedgerow.games.sources import is_path, load, resolve
+from hedgerow.games.formats.endings import TABLE_OPTIONS, TABLES
+from hedgerow.games.kinds import restore_game, savable
+from hedgerow.games.mixes import Locks
+from hedgerow.games.sources import Option, Source, is_path, load, resolve
 from hedgerow.learners.rule import Rule
 
-READING = ("header", "labels", "decimal", "sheet")
-# Bytes of memory that a job is expected to take, for each byte of its file and each payoff.
-PER_FILE_BYTE, PER_ENTRY = 20, 30
+# Bytes of memory that a job is expected to take, for each byte of its file.
+PER_FILE_BYTE = 20
 # The letters of the game's name, and of the hash, in the name of a job's file.
 NAME_LETTERS, HASH_LETTERS = 60, 16
 
@@ -43,12 +44,14 @@ class Options(TypedDict, total=False):
     seconds: float | None
     method: object
     seed: int | None
-    locked: Mapping[str, object] | None
+    locked: Locks | None
     max_nodes: int | None
     header: bool | None
     labels: bool | None
     decimal: str | None
     sheet: str | None
+    cells: str | None
+    pairs: bool | None
 
 
 class SentFile(NamedTuple):
@@ -84,13 +87,14 @@ def checked_options(options: Options) -> Options:
     if strangers := sorted(options.keys() - set(known)):
         raise unknown("option", strangers[0], known)
     given = cast(Options, {name: value for name, value in options.items() if value is not None})
-    given["method"] = checked_method(given.get("method", "auto"))
+    method = method_of(given.get("method", "auto"))
+    given["method"] = method.rule if isinstance(method.rule, Rule) else method.name
     checked_seed(given.get("seed"))
     _goal(given)
     return given
 
 
-def make_job(source: object, options: Options) -> Job:
+def make_job(source: Source | VariedSpot, options: Options) -> Job:
     """Files are parsed, and names flattened, on the workers. A spot is read here for its size."""
     if isinstance(source, str | os.PathLike) and is_path(source):
         path = located(source)
@@ -103,8 +107,7 @@ def make_job(source: object, options: Options) -> Job:
     whole = source.read() if isinstance(source, VariedSpot) else source
     game = load(whole, max_nodes=options.get("max_nodes"))
     # Beside the solver's arrays, the solution is held once more as the bytes to send.
-    memory = 2 * game.memory() if game.kind == "holdem" else PER_ENTRY * getattr(game, "entries", 0)
-    return Job(game.name, game.record(), options, memory)
+    return Job(game.name, savable(game).record(), options, 2 * game.memory())
 
 
 def run_job(job: Job) -> bytes:
@@ -121,14 +124,16 @@ def run_job(job: Job) -> bytes:
         return stream.getvalue()
 
 
-def _unpacked(job: Job) -> object:
+def _unpacked(job: Job) -> Source:
     if not isinstance(job.source, SentFile):
         return restore_game(job.source) if isinstance(job.source, dict) else job.source
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / job.source.name
         path.write_bytes(job.source.content.data)
-        wanted = READING if path.suffix.lower() in TABLES else ()
-        reading = {name: value for name, value in job.options.items() if name in wanted}
+        wanted = TABLE_OPTIONS if path.suffix.lower() in TABLES else ()
+        reading = {
+            name: cast(Option, value) for name, value in job.options.items() if name in wanted
+        }
         try:
             return resolve(path, job.options.get("max_nodes"), **reading)
         except HedgerowError as error:

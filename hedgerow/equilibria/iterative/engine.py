@@ -2,33 +2,59 @@
 
 import math
 from abc import ABC, abstractmethod
-from typing import Any
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar, cast
 
 import numpy as np
 
-from hedgerow.games.game import Game
-from hedgerow.learners.rule import Rule
+from hedgerow.equilibria.certificate import Bounds, bounds
+from hedgerow.equilibria.iterative.checks import next_check
+from hedgerow.equilibria.solution import Check, Solution
+from hedgerow.files.archive import Record
+from hedgerow.games.game import Certifiable, Game
+from hedgerow.games.strategy import Strategy
+from hedgerow.learners.catalogue import named_rule
+
+if TYPE_CHECKING:
+    from hedgerow.learners.rule import Rule
+
+# A run with no limit gives up after about this many seconds' work, or iterations if that is more.
+PATIENCE_SECONDS, PATIENCE = 120, 20_000
+G = TypeVar("G", bound=Game)
 
 
-class Engine(ABC):
-    """A rule running at every information set of a game.
+class Setup(NamedTuple):
+    """The method's name, its rule (None for the engine's own choice), and the seed."""
+
+    method: str
+    rule: "Rule | str | None"
+    seed: int | None
+
+
+class Engine(ABC, Generic[G]):
+    """A rule running at every information set of a game. List one in `methods.ENGINES`.
 
     Attributes:
+        default_rule: The name of the rule that suits it.
+        name: The method that its solutions report.
         pace: Roughly the seconds that an iteration takes. It is worked out from sizes and not from
             the clock, so that runs repeat exactly.
         check_cost: Roughly how many iterations a certificate costs.
         live: Whether `strategies` shares memory with the engine, to spare a copy.
+        obstacle: Why the target is out of its reach, once it knows that it is.
     """
 
+    default_rule: str
     pace: float
     check_cost: int
     live = False
+    obstacle = ""
 
-    def __init__(self, game: Game, rule: Rule) -> None:
-        self.rule = rule
-        self.name = rule.name
-        self.parameters = np.array(rule.parameters, np.float64)
-        self.averaging = float(rule.averaging)
+    def __init__(self, game: G, setup: Setup) -> None:
+        rule = setup.rule or self.default_rule
+        self.game, self.rule = game, named_rule(rule) if isinstance(rule, str) else rule
+        self.name = self.rule.name
+        self.parameters = np.array(self.rule.parameters, np.float64)
         # Payoffs become learners' rewards here, in a range of at most 1. A power of two is exact.
         self.scale = 2.0 ** -math.ceil(math.log2(max(game.spread, 1e-300)))
 
@@ -37,25 +63,43 @@ class Engine(ABC):
         """Run iterations `done + 1` to `done + count`. With a count of 0, only compile."""
 
     @abstractmethod
-    def strategies(self, copy: bool = False) -> tuple[Any, Any]:
-        """The average strategies. If `live`, they change as the run goes on unless copied."""
+    def strategies(self) -> Sequence[Strategy]:
+        """The average strategies. They stay as they are for as long as they are held."""
 
     @abstractmethod
-    def state(self) -> dict[str, Any]:
+    def state(self) -> Record:
         """Everything that a run needs in order to go on."""
 
     @abstractmethod
-    def restore(self, state: dict[str, Any]) -> None:
-        """Go on from a `state`."""
+    def restore(self, state: Record) -> None:
+        """Go on from a `state`, whose arrays it may keep."""
 
     @property
     def patience(self) -> int:
-        """Where a run with no limit gives up: some two minutes' work, or 20,000 iterations."""
-        return max(20_000, int(120 / self.pace))
+        """The iteration at which a run with no limit gives up."""
+        return max(PATIENCE, int(PATIENCE_SECONDS / self.pace))
 
-    def findings(self) -> dict[str, Any]:
-        """Any fields that this engine adds to a solution."""
-        return {}
+    def aim(self, gap: float) -> None:
+        """Hear what gap is wanted, or 0 for the least, in case less precision will do."""
 
-    def aim(self, gap: float) -> None:  # noqa: B027
-        """Hear what gap is wanted, in case less precision will do."""
+    def review(self, done: int, gap: float) -> None:
+        """Hear the gap at a check that missed the aim, in case more precision is needed."""
+
+    def next_check(self, history: Sequence[Check], done: int, aim: float) -> int:
+        """The iteration at which to check the gap next."""
+        return next_check(history, done, aim, self.check_cost)
+
+    def measure(self, profile: Sequence[Strategy]) -> Bounds:
+        """The bounds of its strategies."""
+        return bounds(cast(Certifiable, self.game), profile)
+
+    def solution(self, profile: Sequence[Strategy], known: Bounds, **fields: object) -> Solution:
+        """Its strategies as a solution, with these fields."""
+        return Solution.of(cast(Certifiable, self.game), profile, known, **fields)
+
+
+def finite(array: np.ndarray) -> np.ndarray:
+    """An array of a saved state, unless it holds NaN."""
+    if array.dtype.kind == "f" and np.isnan(array.sum()):
+        raise ValueError("its state holds NaN")
+    return array

@@ -1,24 +1,37 @@
 """CFR on matrices and trees: a rule at each information set, with the players updating in turn."""
 
-from typing import Any, NamedTuple
+from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
-from hedgerow.equilibria.iterative.engine import Engine
+from hedgerow.equilibria.iterative.engine import Engine, Setup, finite
 from hedgerow.equilibria.iterative.products import (
+    Dense,
     dense_pair,
     multiply_dense,
     multiply_sliced,
     precision_for,
 )
-from hedgerow.equilibria.iterative.tiling import WIDTH, Tiling, slice_up, tile
+from hedgerow.equilibria.iterative.tiling import WIDTH, Sliced, Tiling, slice_up, tile
+from hedgerow.errors import positive
+from hedgerow.files.archive import Record
 from hedgerow.games.sequence.form import SequenceGame
-from hedgerow.learners.rule import SLOTS, Rule, decide, learn, schedule
+from hedgerow.games.sequence.spaced import Pair
+from hedgerow.learners.rule import SLOTS, Step, decide, learn, schedule
 from hedgerow.runtime.kernel import kernel
-from hedgerow.runtime.rows import aligned, gather, rows, scatter_add
+from hedgerow.runtime.resources import check_memory
+from hedgerow.runtime.rows import gather, rows, scatter_add
+from hedgerow.runtime.vectors import aligned
+
+Operator = Dense | Sliced
+# Once a round's weight in the average passes this, all weights are scaled down.
+HEAVIEST = 1e150
+# Wide lanes are used unless their padding would take more than this many times the sequences.
+MOST_PADDING = 4
 
 
-def multiply(operator: Any, plan: np.ndarray, values: np.ndarray) -> None:
+def multiply(operator: Operator, plan: np.ndarray, values: np.ndarray) -> None:
     """Set `values` to the payoffs against the other player's plan. See `products`."""
 
 
@@ -35,7 +48,7 @@ class Side(NamedTuple):
 
 
 @kernel(inline=True)
-def improve(side: Side, now: Any, coming: Any, learning: bool) -> None:
+def improve(side: Side, now: Step, coming: Step, learning: bool) -> None:
     """From the leaves up: each set learns from its actions' values, and hands its own value up."""
     for at in range(len(side.first) - 2, -1, -1):
         start, actions = side.first[at] * WIDTH, side.first[at + 1] - side.first[at]
@@ -64,17 +77,26 @@ def realise(side: Side, weight: float) -> None:
 @kernel
 def iterate(
     sides: tuple[Side, Side],
-    operators: Any,
+    operators: tuple[Operator, Operator],
     parameters: np.ndarray,
     averaging: float,
+    anchor: np.ndarray,
     start: int,
     stop: int,
 ) -> None:
-    """Run iterations `start` to `stop - 1`. Iteration 0 only makes the first strategies."""
+    """Run iterations `start` to `stop - 1`. Iteration 0 only makes the first strategies.
+
+    Round t has the weight (t / anchor) ** averaging.
+    """
     coming = schedule(parameters, max(start, 1))
     for t in range(start, stop):
         now, coming = coming, schedule(parameters, t + 1)
-        weight = float(t) ** averaging if t else 0.0
+        weight = (t / anchor[0]) ** averaging if t else 0.0
+        if weight > HEAVIEST:
+            for side in sides:
+                for at in range(len(side.average)):
+                    side.average[at] /= weight
+            anchor[0], weight = t, 1.0
         for player in range(2):
             side = sides[player]
             if t > 0:
@@ -83,15 +105,18 @@ def iterate(
             realise(side, weight)
 
 
-class FlatEngine(Engine):
+class FlatEngine(Engine[SequenceGame]):
     """CFR on a game whose sequence form is in memory."""
 
-    def __init__(self, game: SequenceGame, rule: Rule) -> None:
-        super().__init__(game, rule)
-        self.game = game
+    default_rule = "anchored"
+
+    def __init__(self, game: SequenceGame, setup: Setup) -> None:
+        super().__init__(game, setup)
+        check_memory(game.memory(), f"solving {game.name}")
+        self.anchor = np.ones(1)
         self.dense = isinstance(game.operator, np.ndarray) and min(game.operator.shape) > 1
         self.precision: type = np.float64
-        self.operators: Any = None
+        self.operators: tuple[Operator, ...] | None = None
         sequences = sum(space.size for space in game.spaces)
         if self.dense:
             self.width = 1
@@ -103,7 +128,7 @@ class FlatEngine(Engine):
         self.check_cost = 4 + int(1e-4 / self.pace)
         self.sides = tuple(self._side(tiling) for tiling in self.tilings)
         product = multiply_dense if self.dense else multiply_sliced
-        self.iterate = iterate.using(multiply=product, WIDTH=self.width, **rule.bindings)
+        self.iterate = iterate.using(self.rule.bindings, multiply=product, WIDTH=self.width)
 
     def aim(self, gap: float) -> None:
         precision = precision_for(self.game.entries, gap / (self.game.spread or 1.0))
@@ -114,20 +139,24 @@ class FlatEngine(Engine):
         if self.operators is None:
             self.operators = dense_pair(self.game.operator, self.scale, self.precision)
         rounds = (done + 1 if done else 0, done + count + 1)
-        self.iterate(self.sides, self.operators, self.parameters, self.averaging, *rounds)
+        self.iterate(
+            self.sides, self.operators, self.parameters, self.rule.averaging, self.anchor, *rounds
+        )
 
-    def strategies(self, copy: bool = False) -> tuple[Any, Any]:
+    def strategies(self) -> Pair:
         pairs = zip(self.sides, self.tilings, strict=True)
         return self.game.strategies_from(*(side.average[tiling.place] for side, tiling in pairs))
 
-    def state(self) -> dict[str, np.ndarray]:
-        return {name: array[places] for name, array, places in self._by_sequence()}
+    def state(self) -> Record:
+        arrays = {name: array[places] for name, array, places in self._by_sequence()}
+        return arrays | {"anchor": self.anchor}
 
-    def restore(self, state: dict[str, np.ndarray]) -> None:
+    def restore(self, state: Record) -> None:
         for name, array, places in self._by_sequence():
-            array[places] = state[name]
+            array[places] = finite(state[name])
+        self.anchor[:] = positive("anchor", state["anchor"].item())
 
-    def _by_sequence(self) -> Any:
+    def _by_sequence(self) -> Iterator[tuple[str, np.ndarray, np.ndarray]]:
         """Each array with the places of its sequences, so that saved state outlives the layout."""
         for player, (side, tiling) in enumerate(zip(self.sides, self.tilings, strict=True)):
             places = tiling.place[tiling.own]
@@ -152,12 +181,14 @@ class FlatEngine(Engine):
         table = coo_array(self.game.operator)
         spaces = self.game.spaces
         loads = [np.bincount(table.coords[p], minlength=spaces[p].size + 1) for p in (0, 1)]
-        for self.width in (WIDTH, 1):
-            self.tilings = [tile(spaces[p], loads[p], self.width) for p in (0, 1)]
-            sizes = [(tiling.first[-1] + 1) * self.width for tiling in self.tilings]
-            several_sets = sum(map(len, spaces)) > 2
-            if several_sets and sum(sizes) <= 4 * sum(space.size for space in spaces):
-                break
+
+        def tiled(width: int) -> list[int]:
+            self.width, self.tilings = width, [tile(spaces[p], loads[p], width) for p in (0, 1)]
+            return [(tiling.first[-1] + 1) * width for tiling in self.tilings]
+
+        sizes, sequences = tiled(WIDTH), sum(space.size for space in spaces)
+        if sum(map(len, spaces)) <= len(spaces) or sum(sizes) > MOST_PADDING * sequences:
+            sizes = tiled(1)
         places = tuple(self.tilings[p].place[table.coords[p]] for p in (0, 1))
         packed = csr_array((table.data * self.scale, places), shape=sizes)
         # The empty sequence's value is never read, so its row is left out.

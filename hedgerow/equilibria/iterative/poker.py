@@ -1,115 +1,153 @@
-"""CFR on hold'em: the same rules, as a visitor of the spot's own walk.
+"""CFR on hold'em, in storage that is made finer as the run comes to need it."""
 
-Only regrets and averages are kept, in float32. The current strategy is worked out again whenever it
-is needed, since reading it back from memory would cost more.
-"""
-
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from dataclasses import astuple
+from weakref import WeakSet
 
 import numpy as np
 
-from hedgerow.equilibria.iterative.engine import Engine
-from hedgerow.games.poker.kernels.walk import Locks, Tile, Tree, apply_lock, block_of, walk
+from hedgerow.equilibria.iterative.engine import Engine, Setup, finite
+from hedgerow.equilibria.iterative.poker_reviews import Reviews
+from hedgerow.equilibria.iterative.poker_turns import State, turns
+from hedgerow.equilibria.solution import Check
+from hedgerow.errors import positive
+from hedgerow.files.archive import Record
+from hedgerow.games.poker.holdem import Holdem
 from hedgerow.games.poker.kernels.workspace import Workspace
-from hedgerow.games.poker.spot import Holdem
+from hedgerow.games.poker.refinement import spread_out
+from hedgerow.games.poker.storage import Storage
 from hedgerow.games.poker.strategy import HoldemStrategy
-from hedgerow.learners.rule import SLOTS, Rule, decide, learn, schedule
-from hedgerow.runtime.kernel import kernel
-from hedgerow.runtime.rows import aligned
+from hedgerow.runtime.vectors import aligned
+
+# With no gap to aim for, storage is reviewed after this many iterations, and each time they double.
+FIRST_REVIEW = 40
+# What is left of the past's weight in the average when lines are made exact.
+FORGETTING = 0.3
 
 
-class Learners(NamedTuple):
-    """Both players' state, and the round's `step` for the player who learns and for the other."""
+class PokerEngine(Engine[Holdem]):
+    """CFR on a hold'em spot.
 
-    memory: tuple[np.ndarray, np.ndarray]
-    average: tuple[np.ndarray, np.ndarray]
-    own_step: Any
-    other_step: Any
-    weight: float
-
-
-@kernel(inline=True)
-def play(learners: Learners, locks: Locks, tile: Tile, reach: Any, after: Any) -> None:
-    """A player's reach is their realisation plan, so this is the moment to average it."""
-    memory = block_of(learners.memory[tile.player], tile, len(after), SLOTS)
-    decide(memory, after, learners.other_step)
-    apply_lock(locks, tile, after)
-    average = block_of(learners.average[tile.player], tile, len(after), 1)
-    for action in range(len(after)):
-        after[action] = plan = reach * after[action]
-        average[action] += learners.weight * plan
-
-
-@kernel(inline=True)
-def back_up(learners: Learners, locks: Locks, tile: Tile, values: Any, strategy: Any) -> Any:
-    memory = block_of(learners.memory[tile.player], tile, len(values), SLOTS)
-    decide(memory, strategy, learners.own_step)
-    apply_lock(locks, tile, strategy)
-    return learn(memory, values, strategy, learners.own_step)
-
-
-@kernel
-def take_turn(
-    tree: Tree, state: Any, player: int, tour: np.ndarray, room: np.ndarray, regions: np.ndarray
-) -> None:
-    """Follow the tour for some halves of an iteration, starting with `player`'s half of round t.
-
-    Player 1 faces player 0's next strategy. The weight is scaled to stay well within float32.
+    Attributes:
+        span: The rounds in the average, each counted by its weight there over the last round's.
     """
-    memory, average, parameters, averaging, first, halves = state
-    for half in range(player, player + halves):
-        t, learner = first + half // 2, half % 2
-        steps = schedule(parameters, t), schedule(parameters, t + learner)
-        learners = Learners(memory, average, steps[0], steps[1], (t / 1024) ** averaging * 1e12)
-        walk(tree, learners, learner, tour, room, regions)
-
-
-class HoldemEngine(Engine):
-    """CFR on a hold'em spot."""
 
     live = True
-    check_cost = 5
 
-    def __init__(self, spot: Holdem, rule: Rule) -> None:
-        super().__init__(spot, rule)
-        spot.check_memory(spot.memory(rule.slots))
-        self.spot = spot
-        sizes = spot.route.start[-1]
-        self.memory = tuple(aligned(rule.slots * size, np.float32) for size in sizes)
-        self.average = tuple(aligned(size, np.float32) for size in sizes)
-        scale = self.scale / spot.weights.sum(axis=1).max()
-        lines = spot.tree.lines
-        tree = spot.tree._replace(lines=lines._replace(prizes=lines.prizes * scale))
-        self.workspace = Workspace(tree, spot.plan(), np.float32)
-        self.take_turn = take_turn.using(play=play, back_up=back_up, **rule.bindings)
-        self.pace = 2e-5 + 1e-9 * float(sizes.sum())
+    def __init__(self, game: Holdem, setup: Setup) -> None:
+        storage = game.storage
+        # An anchor saves no iterations here. Steeper averaging forgets coarser storage sooner.
+        self.default_rule = "dcfr+" if storage.narrow else "dcfr"
+        super().__init__(game, setup)
+        storage.check_memory(storage.memory(self.rule.slots))
+        sizes, formats = storage.layout.sizes, storage.formats
+        self.memory = [aligned(self.rule.slots * size, formats[0]) for size in sizes]
+        self.average = [aligned(size, formats[1]) for size in sizes]
+        self.span = self.wanted = 0.0
+        self.reviews, self.turns = Reviews(), turns.using(self.rule.bindings)
+        self._lent: WeakSet[HoldemStrategy] = WeakSet()
+        self._settle(storage)
 
     def advance(self, done: int, count: int) -> None:
-        if count == 0 or len(self.workspace.shares) < 2:  # With one thread, one call does it all.
-            state = self._state(done + 1, 2 * count)
-            self.workspace.walk(self.take_turn, state, 0, self.spot.route.tour)
-            return
+        stop, mark = done + count, FIRST_REVIEW << (max(done - 1, 0) // FIRST_REVIEW).bit_length()
+        while mark < stop and not self.wanted and self.storage.lossy:
+            self._iterate(done, mark - done)
+            self.review(mark, float(self.measure(self.strategies()).gap))
+            done, mark = mark, 2 * mark
+        self._iterate(done, stop - done)
+
+    def aim(self, gap: float) -> None:
+        self.wanted, self.obstacle = gap, ""
+
+    def review(self, done: int, gap: float) -> None:
+        if self.storage.lossy and gap > self.wanted:
+            run = self.strategies(), self.storage, self.rule.slots
+            finer, self.obstacle = self.reviews.verdict(
+                *run, Check(done, None, None, gap), self.wanted
+            )
+            del run
+            if finer:
+                self._move_to(finer)
+
+    def next_check(self, history: Sequence[Check], done: int, aim: float) -> int:
+        unmet = aim and history and history[-1].gap > aim
+        planned = unmet and self.reviews.due > done
+        return self.reviews.due if planned else super().next_check(history, done, aim)
+
+    def strategies(self) -> list[HoldemStrategy]:
+        profile = [HoldemStrategy(self.storage.layout, *own) for own in enumerate(self.average)]
+        self._lent.update(profile)
+        return profile
+
+    def state(self) -> Record:
+        both = {"memory": self.memory, "average": self.average}
+        arrays = {f"{name}{player}": both[name][player] for name in both for player in (0, 1)}
+        reviews = {"reviews": astuple(self.reviews)}
+        return arrays | reviews | {"pooled": self.storage.layout.pooled, "span": self.span}
+
+    def restore(self, state: Record) -> None:
+        self.memory = [finite(state[f"memory{player}"]) for player in (0, 1)]
+        self.average = [finite(state[f"average{player}"]) for player in (0, 1)]
+        storage = Storage(self.game.layout.pooling(state["pooled"]), self.average[0].itemsize == 2)
+        shapes = [
+            (dtype, (slots * size,))
+            for dtype, slots in zip(storage.formats, (self.rule.slots, 1), strict=True)
+            for size in storage.layout.sizes
+        ]
+        if [(array.dtype, array.shape) for array in self.memory + self.average] != shapes:
+            raise ValueError("its state does not fit its game")
+        self.span = positive("span", state["span"], zero=True)
+        gaps, due, refined = state["reviews"]
+        self.reviews = Reviews([Check(*line) for line in gaps], int(due), int(refined))
+        self._settle(storage)
+        if storage.lossy and not self.game.spot.compress:
+            exact = Storage(self.game.layout, narrow=False)
+            exact.check_memory(exact.memory_from(storage, self.rule.slots))
+            self._move_to(exact)
+
+    def _iterate(self, done: int, count: int) -> None:
+        if count and self._lent:
+            self.storage.check_memory(self.storage.numbers_bytes(slots=0))
+            self.average, self._lent = list(map(_copy, self.average)), WeakSet()
+        shares = np.zeros(count)
         for t in range(done + 1, done + count + 1):
+            self.span = 1 + self.span * ((t - 1) / t) ** self.rule.averaging
+            shares[t - done - 1] = 1 / self.span
+        numbers = tuple(self.memory), tuple(self.average), self.parameters
+        if count == 0 or len(self.workspace.shares) < 2:  # With one thread, one call does it all.
+            state = State(*numbers, shares, done + 1, 2 * count)
+            self.workspace.walk(self.turns, state, 0, self.workspace.tree.route.tour)
+            return
+        for at in range(count):
+            state = State(*numbers, shares[at:], done + at + 1, 1)
             for player in (0, 1):
-                self.workspace.walk(self.take_turn, self._state(t, 1), player)
+                self.workspace.walk(self.turns, state, player)
 
-    def strategies(self, copy: bool = False) -> tuple[Any, Any]:
-        if copy:
-            self.spot.check_memory(self.spot.memory(0))
-        row, column = (
-            HoldemStrategy(self.spot, player, weights.copy() if copy else weights)
-            for player, weights in enumerate(self.average)
-        )
-        return row, column
+    def _move_to(self, finer: Storage) -> None:
+        """The numbers move one array at a time, so that little is held twice."""
+        coarse, slots = self.storage.layout, self.rule.slots
+        for player in (0, 1):
+            self.memory[player] = spread_out(self.memory[player], coarse, finer, player, slots)
+            self.average[player] = spread_out(self.average[player], coarse, finer, player, None)
+        self._lent = WeakSet()
+        if finer.layout.pooled != coarse.pooled:
+            self.span *= FORGETTING
+        self._settle(finer)
 
-    def state(self) -> dict[str, np.ndarray]:
-        return {
-            f"{name}{p}": getattr(self, name)[p] for name in ("memory", "average") for p in (0, 1)
-        }
+    def _settle(self, storage: Storage) -> None:
+        """Make ready to walk the storage that the numbers are in."""
+        self.storage, layout = storage, storage.layout
+        tree = layout.tree(self.game.spot.parsed_locks)
+        # The averages' 16 bits are best used if the heaviest hand has a weight of 1.
+        weights = tree.weights / tree.weights.max()
+        prizes = tree.lines.prizes * (self.scale / weights.sum(axis=1).max())
+        tree = tree._replace(lines=tree.lines._replace(prizes=prizes), weights=weights)
+        self.workspace = Workspace(tree, np.float32)
+        self.pace = 2e-5 + 1e-9 * sum(layout.sizes)
+        self.check_cost = storage.check_cost
 
-    def restore(self, state: dict[str, np.ndarray]) -> None:
-        for name, array in self.state().items():
-            array[:] = state[name]
 
-    def _state(self, t: int, halves: int) -> tuple[Any, ...]:
-        return self.memory, self.average, self.parameters, self.averaging, t, halves
+def _copy(array: np.ndarray) -> np.ndarray:
+    copy = aligned(len(array), array.dtype)
+    copy[:] = array
+    return copy

@@ -6,10 +6,17 @@ import numpy as np
 
 from hedgerow.equilibria.iterative.tiling import WIDTH, Sliced
 from hedgerow.runtime.kernel import kernel
-from hedgerow.runtime.rows import aligned, gather, rows
+from hedgerow.runtime.rows import gather, rows
+from hedgerow.runtime.vectors import aligned
 
 # A dense table with more entries than this is not held a second time, transposed.
 TRANSPOSE_LIMIT = 30_000_000
+# The least gap, as a share of the range, that entries in 16 and in 32 bits leave room for.
+LEAST_IN_16, LEAST_IN_32 = 4e-5, 1e-6
+# A table of up to this many entries stays in cache as it is.
+CACHED = 40_000
+# The steps that 16 bits divide the range into, and how many rows are rounded at once.
+LEVELS, BATCH = 65_000, 16
 
 
 @kernel(inline=True)
@@ -39,8 +46,8 @@ def precision_for(size: int, share: float) -> type:
     Memory traffic sets the speed. A huge table gets no float32 copy, which would add half again.
     """
     if size > TRANSPOSE_LIMIT:
-        return np.int16 if share >= 4e-5 else np.float64
-    return np.float32 if size > 40_000 and share >= 1e-6 else np.float64
+        return np.int16 if share >= LEAST_IN_16 else np.float64
+    return np.float32 if size > CACHED and share >= LEAST_IN_32 else np.float64
 
 
 def dense_pair(table: np.ndarray, scale: float, precision: type) -> tuple[Dense, Dense]:
@@ -49,9 +56,9 @@ def dense_pair(table: np.ndarray, scale: float, precision: type) -> tuple[Dense,
         table, scale = np.multiply(table, scale, out=aligned(table.shape, np.float32)), 1.0
     elif precision is np.int16:
         low, high, rounded = table.min(), table.max(), aligned(table.shape, np.int16)
-        step = (high - low) / 65_000 or 1.0
-        for at in range(0, len(table), 16):
-            rounded[at : at + 16] = np.rint((table[at : at + 16] - (low + high) / 2) / step)
+        step = (high - low) / LEVELS or 1.0
+        for at in range(0, len(table), BATCH):
+            rounded[at : at + BATCH] = np.rint((table[at : at + BATCH] - (low + high) / 2) / step)
         table, scale = rounded, scale * step
     by_rows = table.size > TRANSPOSE_LIMIT
     tables = [table.view() if by_rows else np.ascontiguousarray(table.T), table.view()]

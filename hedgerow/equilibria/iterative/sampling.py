@@ -5,18 +5,30 @@ too, and divides the payoff by the chance of having drawn it. One traversal serv
 on a flattened tree and interpreted on a game's rules.
 """
 
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from hedgerow.equilibria.iterative.engine import Engine
+from hedgerow.equilibria.iterative.engine import Engine, G, Setup, finite
+from hedgerow.files.archive import Record
 from hedgerow.games.rules.histories import CHANCE, LEAF, depths
-from hedgerow.learners.rule import SLOTS, Rule, decide, learn, schedule
+from hedgerow.games.sequence.form import SequenceGame
+from hedgerow.games.sequence.spaced import Pair
+from hedgerow.learners.rule import SLOTS, decide, learn, schedule
 from hedgerow.runtime.kernel import kernel
 from hedgerow.runtime.random import pick
+from hedgerow.runtime.resources import check_memory
 
 # Outcome sampling draws the learning player's action uniformly this often.
 EXPLORATION = 0.6
+# The most that a rare draw is scaled up by, which keeps sums finite.
+MOST_BOOST = 1e100
+# What the engine's copy of a tree takes for each node.
+NODE_BYTES = 100
+
+# A `FlatTree`, or a cursor on a game's rules. The placeholders below read it.
+Tree = Any
 
 
 class Scratch(NamedTuple):
@@ -26,26 +38,26 @@ class Scratch(NamedTuple):
     values: np.ndarray
 
 
-def look(tree: Any, node: int) -> Any:
+def look(tree: Tree, node: int) -> tuple[int, int, int]:
     """A node's owner, its number of moves, and where its information set is in `tree.table`.
 
     A set's block there has a row for its strategy, one for its average, and SLOTS for its memory.
     """
 
 
-def descend(tree: Any, node: int, move: int) -> Any:
+def descend(tree: Tree, node: int, move: int) -> int:
     """The node after a move."""
 
 
-def dice(tree: Any, node: int, player: int) -> Any:
+def dice(tree: Tree, node: int, player: int) -> float:
     """A uniform number for the draw at a node, in one player's traversal."""
 
 
-def outcome(tree: Any, node: int, chance: float) -> Any:
+def outcome(tree: Tree, node: int, chance: float) -> int:
     """The move that a uniform number picks at a chance node."""
 
 
-def payoff(tree: Any, node: int) -> Any:
+def payoff(tree: Tree, node: int) -> float:
     """Player 0's payoff at a leaf."""
 
 
@@ -83,7 +95,7 @@ def explore(table: np.ndarray, place: int, actions: int, chance: float) -> tuple
 
 @kernel
 def sample(
-    tree: Any,
+    tree: Tree,
     scratch: Scratch,
     external: bool,
     parameters: np.ndarray,
@@ -108,7 +120,7 @@ def sample(
                 action = 0
                 if not external:
                     action, chance = explore(tree.table, place, actions, dice(tree, node, player))
-                    boost = min(boost / chance, 1e100)
+                    boost = min(boost / chance, MOST_BOOST)
                     values[used : used + actions] = 0.0
                 frame = frames[depth]
                 frame[0], frame[1], frame[2], frame[3] = node, place, actions, action
@@ -144,13 +156,13 @@ class FlatTree(NamedTuple):
 
 
 @kernel(inline=True)
-def _look(tree: FlatTree, node: int) -> Any:
+def _look(tree: FlatTree, node: int) -> tuple[np.int64, ...]:
     at = np.uint64(node)
     return np.int64(tree.nodes[at, 0]), np.int64(tree.nodes[at, 1]), np.int64(tree.nodes[at, 2])
 
 
 @kernel(inline=True)
-def _descend(tree: FlatTree, node: int, move: int) -> Any:
+def _descend(tree: FlatTree, node: int, move: int) -> np.int64:
     return np.int64(tree.nodes[np.uint64(node), 3]) + move
 
 
@@ -178,29 +190,31 @@ def _payoff(tree: FlatTree, node: int) -> float:
 FLAT = {"look": _look, "descend": _descend, "dice": _dice, "outcome": _outcome, "payoff": _payoff}
 
 
-class Sampler(Engine):
+class Sampler(Engine[G]):
     """An engine that runs `sample`, as specialised for its kind of `tree`."""
 
-    tree: Any
-    sample: Any
+    tree: Tree
+    sample: Callable[..., None]
+    default_rule = "cfr"
     scratch: Scratch
 
-    def __init__(self, game: Any, rule: Rule, name: str) -> None:
-        super().__init__(game, rule)
-        self.game, self.name, self.external = game, name, name.startswith("external")
+    def __init__(self, game: G, setup: Setup) -> None:
+        super().__init__(game, setup)
+        self.name, self.external = setup.method, setup.method.startswith("external")
 
     def advance(self, done: int, count: int) -> None:
-        settings = self.external, self.parameters, self.averaging
+        settings = self.external, self.parameters, self.rule.averaging
         self.sample(self.tree, self.scratch, *settings, done + 1, done + count + 1)
 
 
-class SamplingEngine(Sampler):
+class SamplingEngine(Sampler[SequenceGame]):
     """Monte Carlo CFR on a flattened tree."""
 
-    def __init__(self, game: Any, rule: Rule, name: str, seed: int | None) -> None:
-        super().__init__(game, rule, name)
-        tree = game.to_tree().histories
-        rows = 2 + rule.slots
+    def __init__(self, game: SequenceGame, setup: Setup) -> None:
+        super().__init__(game, setup)
+        tree = game.to_histories()
+        check_memory(NODE_BYTES * len(tree), f"sampling {game.name}")
+        rows = 2 + self.rule.slots
         table = np.zeros(rows * sum(space.size for space in game.spaces))
         place, start, self.averages = np.zeros(len(tree), np.int64), 0, []
         for player, space in enumerate(game.spaces):
@@ -217,20 +231,22 @@ class SamplingEngine(Sampler):
         columns = [tree.owner, np.diff(first), place, first[:-1] + 1]
         nodes = np.stack(columns, axis=1, dtype=np.int32)[order]
         payoffs = np.where(tree.owner == LEAF, tree.payoff - game.offset, 0) * self.scale
-        dials = np.random.default_rng(seed).integers(2**32, size=(len(tree), 2), dtype=np.uint32)
+        dials = np.random.default_rng(setup.seed).integers(
+            2**32, size=(len(tree), 2), dtype=np.uint32
+        )
         self.tree = FlatTree(nodes, tree.probability[order], payoffs[order], dials, table)
         depth = depths(tree.parent).max() + 1
         self.scratch = Scratch(np.zeros((depth, 4), np.int64), np.zeros(len(table) + 1))
-        self.sample = sample.using(**FLAT, **rule.bindings)
+        self.sample = sample.using(self.rule.bindings, **FLAT)
         self.pace = 5e-8 * (depth + self.external * len(tree) ** 0.4)
         self.check_cost = int((1e-4 + 1e-8 * len(tree)) / self.pace) + 1
 
-    def strategies(self, copy: bool = False) -> tuple[Any, Any]:
+    def strategies(self) -> Pair:
         return self.game.strategies_from(*(self.tree.table[places] for places in self.averages))
 
-    def state(self) -> dict[str, Any]:
+    def state(self) -> Record:
         return {"table": self.tree.table, "dials": self.tree.dials}
 
-    def restore(self, state: dict[str, Any]) -> None:
+    def restore(self, state: Record) -> None:
         for name, array in self.state().items():
-            array[:] = state[name]
+            array[:] = finite(state[name])

@@ -1,24 +1,36 @@
 """`hr.Solver`: an iterative method, step by step or until it reaches a goal."""
 
 import math
-import os
 import time
+import warnings
+from collections.abc import Mapping, Sequence
 from copy import deepcopy
-from dataclasses import replace
-from typing import Any, Self
+from typing import Self, cast
 
-from hedgerow.equilibria.certificate import Certificate, bounds
-from hedgerow.equilibria.dispatch import checked_method, load_for
-from hedgerow.equilibria.goal import Goal
-from hedgerow.equilibria.methods import is_named, make_engine
-from hedgerow.equilibria.solution import Check, Interrupted, Solution, check, conclude
-from hedgerow.errors import checked_seed, whole
-from hedgerow.files.disk import check_writable
-from hedgerow.games.sequence.locks import check_locks
+from hedgerow.equilibria.certificate import Bounds
+from hedgerow.equilibria.goal import Goal, Limits
+from hedgerow.equilibria.iterative.checkpoints import (
+    check_same_run,
+    open_checkpoint,
+    saved_game,
+    settings_of,
+    write_checkpoint,
+)
+from hedgerow.equilibria.iterative.engine import Engine, Setup
+from hedgerow.equilibria.methods import NAMED, Method, method_of
+from hedgerow.equilibria.records import Content
+from hedgerow.equilibria.solution import Check, Interrupted, Solution
+from hedgerow.errors import CheckpointWarning, FileError, HedgerowError, checked_seed, whole
+from hedgerow.files.disk import FilePath, claimed, located
+from hedgerow.games.mixes import Locks, check_locks
+from hedgerow.games.sources import Source
+from hedgerow.games.strategy import Strategy
 from hedgerow.runtime.signals import held_interrupt
+from hedgerow.runtime.threads import on_threads
 
 # Compiled code runs for about this many seconds between looks at the clock and at Ctrl-C.
 CHUNK = 0.05
+NEVER = 2**62
 
 
 class Solver:
@@ -39,23 +51,21 @@ class Solver:
 
     def __init__(
         self,
-        source: Any,
-        method: Any = "auto",
+        source: Source,
+        method: object = "auto",
         seed: int | None = None,
         *,
-        locked: Any = None,
+        locked: Locks | None = None,
         threads: int | None = None,
         max_nodes: int | None = None,
     ) -> None:
-        method, self.seed = checked_method(method), checked_seed(seed)
-        self.game = load_for(source, method, max_nodes)
+        self._asked, self.seed = method_of(method), checked_seed(seed)
+        self._threads = None if threads is None else whole("threads", threads)
+        self.game = self._asked.load(source, max_nodes)
         self.locked = deepcopy(check_locks(locked)) or None
         self._played = self.game.lock(self.locked) if self.locked else self.game
-        self.target = Goal().target(self.game, self.game.default_gap)
-        if threads is not None:
-            self._played = self._played.on_threads(whole("threads", threads))
-        self.engine = make_engine(self._played, method, self.seed)
-        self._open_choice = method == "auto"
+        self.target = Goal().target(self.game)
+        self.engine = self._engine(self._asked)
         self.iterations = 0
         self.history: list[Check] = []
         self._chunk = math.ceil(CHUNK / self.engine.pace)
@@ -68,94 +78,119 @@ class Solver:
     def run(self, iterations: int = 1) -> Self:
         """Run this many more iterations. Ctrl-C stops between two, and the solver can go on."""
         stop = self.iterations + whole("iterations", iterations, 0)
-        self.engine.advance(self.iterations, 0)
-        with held_interrupt() as heard:
-            while self.iterations < stop and not heard:
-                self._step(stop)
+        with on_threads(self._threads):
+            self.engine.aim(0.0)
+            self.engine.advance(self.iterations, 0)
+            with held_interrupt() as heard:
+                while self.iterations < stop and not heard:
+                    self._step(stop)
         if heard:
             raise KeyboardInterrupt
         return self
 
     def solution(self) -> Solution:
         """The average strategies so far, certified. Later iterations do not change it."""
-        strategies = self.engine.strategies(copy=True)
-        proof = bounds(self._played, strategies)
-        self._log(proof)
-        return self._conclude(strategies, proof)
+        with on_threads(self._threads):
+            profile = self.engine.strategies()
+            proof = self.engine.measure(profile)
+            self._log(proof)
+            return self._conclude(profile, proof, Limits())
 
-    def pursue(self, goal: Goal, pause: int = 2**62) -> Solution:
+    def pursue(self, goal: Goal, pause: int = NEVER) -> Solution:
         """Run until the goal's gap or one of its limits, or until iteration `pause`.
 
-        Given iterations and no gap, it runs them all. The gap is checked at iterations that
-        depend only on the gaps so far, so a run that is stopped and resumed ends the same. To
-        spare memory, a hold'em solution shares this solver's arrays.
+        Given iterations and no gap, it runs them all.
         """
-        self.target = goal.target(self.game, self.game.default_gap)
+        self.target = goal.target(self.game)
         if goal.iterations is None:
             aim, limit = self.target, pause if goal.seconds else min(pause, self.engine.patience)
         else:
             aim, limit = 0.0 if goal.gap is None else self.target, min(pause, goal.iterations)
-        self.engine.aim(aim)
-        with goal.paused():
-            self.engine.advance(self.iterations, 0)
-        best, self._saved = None, time.monotonic()
-        with held_interrupt() as heard:
-            while True:
-                due = self._next_check(aim)
-                while self.iterations < min(due, limit) and not heard and goal.remaining > 0:
-                    self._step(min(due, limit))
-                    self._report(goal)
-                strategies = self.engine.strategies()
-                proof = bounds(self._played, strategies)
-                if self.iterations == due:
-                    self._log(proof)
-                if best is None or self.engine.live or proof.gap <= best[1].gap:
-                    best = strategies, proof
-                if (aim and proof.gap <= aim) or self.iterations >= limit:
-                    break
-                if heard or goal.remaining <= 0:
-                    strategies, proof = best
-                    break
-            if goal.checkpoint:
-                self.save(goal.checkpoint)
-            solution = self._conclude(strategies, proof)
-            if goal.gap is None and goal.iterations is not None:
-                solution = replace(solution, counted_out=self.iterations >= goal.iterations)
+        with on_threads(self._threads):
+            self.engine.aim(aim)
+            with goal.paused():
+                self.engine.advance(self.iterations, 0)
+            with held_interrupt() as heard:
+                profile, proof = self._approach(goal, aim, limit, heard)
+                self._checkpoint(goal)
+                solution = self._conclude(profile, proof, goal.limits)
         if heard:
             raise Interrupted(solution)
         return solution
 
-    def save(self, path: str | os.PathLike[str]) -> None:
+    def save(self, path: FilePath) -> None:
         """Write the game and all of the run's state to one file."""
-        from hedgerow.equilibria.saving import save_solver
+        with claimed(path):
+            self._write(path)
 
-        save_solver(self, path)
-
-    def resume(self, path: str | os.PathLike[str]) -> None:
+    def resume(self, path: FilePath) -> None:
         """Go on from a checkpoint of this same run, if there is one. "auto" takes its method."""
-        from hedgerow.equilibria.saving import restore_solver, solver_record
+        if located(path).exists():
+            with open_checkpoint(path) as saved:
+                if self._asked.name == "auto" and saved["method"] in NAMED.keys() - {self.method}:
+                    self.engine = self._engine(NAMED[saved["method"]])
+                self._restore(saved)
 
-        if not os.path.exists(path):
-            check_writable(path)
-            return
-        with solver_record(path) as record:
-            if self._open_choice and record["method"] != self.method and is_named(record["method"]):
-                self.engine = make_engine(self._played, record["method"], self.seed)
-            restore_solver(self, record)
-
-    @staticmethod
-    def load(path: str | os.PathLike[str], method: Any = None, source: Any = None) -> "Solver":
+    @classmethod
+    def load(cls, path: FilePath, method: object = None, source: Source | None = None) -> Self:
         """Open a saved solver.
 
         A file holds no code. So give the `method` again if it was a rule of your own, and the
         `source` if it was sampled straight from rules of your own.
         """
-        from hedgerow.equilibria.saving import load_solver
+        with open_checkpoint(path) as saved:
+            return cls.restored(saved, method, source)
 
-        return load_solver(path, method, source)
+    @classmethod
+    def restored(cls, saved: Content, method: object = None, source: Source | None = None) -> Self:
+        """`load`, from an open checkpoint."""
+        if method is None and saved["method"] not in NAMED:
+            raise FileError(
+                f"it was run with your own rule {saved['method']!r}: pass that as the method"
+            )
+        game = saved_game(saved, source)
+        solver = cls(game, method or saved["method"], saved["seed"], locked=saved["locked"])
+        solver._restore(saved)
+        return solver
 
     def __repr__(self) -> str:
         return f"<Solver of {self.game.name}: {self.iterations:,} iterations of {self.method}>"
+
+    def _engine(self, method: Method) -> Engine:
+        if self.game.kind not in method.engines:
+            raise HedgerowError(
+                f"{method.name} solves {self.game.name} in one go, and not in steps: use hr.solve"
+            )
+        with on_threads(self._threads):
+            setup = Setup(method.name, method.rule, self.seed)
+            return cast(Engine, method.engines[self.game.kind](self._played, setup))
+
+    def _approach(
+        self, goal: Goal, aim: float, limit: int, heard: list[int]
+    ) -> tuple[Sequence[Strategy], Bounds]:
+        """Iterate and check by turns. A run that is cut off gives the best that it has seen."""
+        best, self._saved = None, time.monotonic()
+        while True:
+            if self.history and self.history[-1].iteration == self.iterations < limit and aim:
+                self.engine.review(self.iterations, self.history[-1].gap)
+            due = self.engine.next_check(self.history, self.iterations, aim)
+            limit = self.iterations if self.engine.obstacle else limit
+            while self.iterations < min(due, limit) and not heard and goal.remaining > 0:
+                self._step(min(due, limit))
+                self._report(goal)
+            profile = self.engine.strategies()
+            proof = self.engine.measure(profile)
+            if self.iterations == due:
+                self._log(proof)
+            if (aim and proof.gap <= aim) or self.iterations >= limit:
+                return profile, proof
+            if best is None or proof.gap <= best[1].gap:
+                best = profile, proof
+            if heard or goal.remaining <= 0:
+                return best
+            if self.engine.live:
+                del profile
+                best = None
 
     def _step(self, stop: int) -> None:
         count, start = min(self._chunk, stop - self.iterations), time.monotonic()
@@ -169,48 +204,44 @@ class Solver:
         if goal.progress:
             gap = self.history[-1].gap if self.history else math.inf
             goal.progress(self.iterations, gap, self.target)
-        if goal.checkpoint and time.monotonic() > self._saved + goal.interval:
-            self.save(goal.checkpoint)
-            self._saved = time.monotonic()
+        if time.monotonic() > self._saved + goal.interval:
+            self._checkpoint(goal)
 
-    def _log(self, proof: Certificate) -> None:
+    def _checkpoint(self, goal: Goal) -> None:
+        try:
+            if goal.checkpoint is not None:
+                self._write(goal.checkpoint)
+        except FileError as error:
+            warnings.warn(
+                f"the checkpoint was not written: {error}", CheckpointWarning, stacklevel=2
+            )
+        self._saved = time.monotonic()
+
+    def _log(self, proof: Bounds) -> None:
         if self.iterations > (self.history[-1].iteration if self.history else 0):
-            self.history.append(check(self.iterations, proof))
+            self.history.append(Check.of(self.iterations, proof))
 
-    def _next_check(self, aim: float) -> int:
-        """Where the gap should reach `aim` at its present rate, but not too far off or too near."""
-        cost = self.engine.check_cost
-        if not self.history:
-            return max(self.iterations, 2 * cost)
-        last = self.history[-1]
-        if aim and last.gap <= aim:
-            return self.iterations
-        # A check is worth its cost once the step since the last is about sqrt(cost * iterations).
-        least = int(math.sqrt(cost * last.iteration) / 2) + last.iteration // 50 + 1
-        growth = growth_needed(self.history, aim, slowest=1.6) if aim else 2.0
-        due = int(last.iteration * min(growth, 2.0 if last.iteration > 20 * cost else 3.0))
-        return max(due, last.iteration + least, self.iterations)
+    def _conclude(self, profile: Sequence[Strategy], proof: Bounds, limits: Limits) -> Solution:
+        run = {"iterations": self.iterations, "earlier": self.history, "limits": limits}
+        about = {"method": self.method, "target": self.target, "obstacle": self.engine.obstacle}
+        solution = self.engine.solution(profile, proof, **run, **about)
+        return solution.under(self.game, self.locked) if self.locked else solution
 
-    def _conclude(self, strategies: Any, proof: Certificate) -> Solution:
-        history = [line for line in self.history if line.iteration < self.iterations]
-        fields = self.engine.findings() | {
-            "method": self.method,
-            "target": self.target,
-            "iterations": self.iterations,
-            "history": [*history, check(self.iterations, proof)],
-        }
-        solution = conclude(strategies[0].game, strategies, proof, **fields)
-        return solution.under(self.locked) if self.locked else solution
+    def _settings(self) -> Mapping[str, object]:
+        return settings_of(self.engine, self.locked, self.seed)
 
+    def _write(self, path: FilePath) -> None:
+        run = {"iterations": self.iterations, "target": self.target, "history": self.history}
+        write_checkpoint(path, self.game, {**self._settings(), **run, "state": self.engine.state()})
 
-def growth_needed(history: list[Check], aim: float, slowest: float) -> float:
-    """By what factor the iterations must grow to reach `aim`, if gap ~ iterations ** -power.
-
-    The power is measured over the last doubling, and taken to be at least `slowest`.
-    """
-    last, power = history[-1], slowest
-    earlier = [line for line in history if 0 < 2 * line.iteration <= last.iteration]
-    if earlier and earlier[-1].gap > last.gap > 0:
-        fall = math.log(earlier[-1].gap / last.gap)
-        power = max(power, fall / math.log(last.iteration / earlier[-1].iteration))
-    return min(last.gap / aim, 1e30) ** (1 / power)
+    def _restore(self, saved: Content) -> None:
+        check_same_run(saved, self.game, self._settings())
+        self.target, self.iterations = (
+            float(saved["target"]),
+            whole("iterations", saved["iterations"], 0),
+        )
+        self.history = [Check(*line) for line in saved["history"]]
+        with on_threads(self._threads):
+            self.engine.restore(saved["state"])
+        if not all(strategy.is_sound() for strategy in self.engine.strategies()):
+            raise ValueError("its strategies are not probabilities")

@@ -5,12 +5,15 @@ each action, and a row has one lane for each set. Sets with a single action get 
 sequence is their parent's.
 """
 
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from hedgerow.games.sequence.space import DecisionSpace
-from hedgerow.runtime.rows import aligned
+from hedgerow.runtime.vectors import aligned
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
 
 WIDTH = 8
 
@@ -71,7 +74,7 @@ def tile(space: DecisionSpace, load: np.ndarray, width: int) -> Tiling:
     return Tiling(first, parents, place, np.flatnonzero(space.counts[space.infoset] > 1))
 
 
-def slice_up(matrix: Any, width: int) -> Sliced:
+def slice_up(matrix: "csr_array", width: int) -> Sliced:
     """Cut up a CSR matrix whose number of rows is a multiple of `width`."""
     lengths = np.diff(matrix.indptr)
     first = np.concatenate([[0], lengths.reshape(-1, width).max(axis=1).cumsum()]).astype(np.int64)

@@ -1,10 +1,13 @@
 """Monte Carlo CFR straight on a game's rules, keeping only the information sets that it visits."""
 
 import math
-from typing import Any
+from collections.abc import Sequence
+from typing import cast
 
 import numpy as np
 
+from hedgerow.equilibria.certificate import Bounds, Certificate
+from hedgerow.equilibria.iterative.engine import Setup, finite
 from hedgerow.equilibria.iterative.sampling import (
     FLAT,
     Sampler,
@@ -14,19 +17,27 @@ from hedgerow.equilibria.iterative.sampling import (
     sample,
     settle,
 )
-from hedgerow.equilibria.solution import Estimate
+from hedgerow.equilibria.solution import Estimate, Field
 from hedgerow.errors import GameError, TooLargeError, brief
+from hedgerow.files.archive import Record
+from hedgerow.games.mixes import check_chance
+from hedgerow.games.rules.dealt import Dealt
 from hedgerow.games.rules.histories import CHANCE, LEAF
-from hedgerow.games.rules.turns import Chance, Decision, Rules
-from hedgerow.games.visited import VisitedGame
+from hedgerow.games.rules.turns import Chance, Decision, Move, Payoff, Rules, State, Turn
+from hedgerow.games.sequence.spaced import Pair
+from hedgerow.games.sequence.visited import VisitedGame
+from hedgerow.games.strategy import Strategy
 from hedgerow.labels import distinct
-from hedgerow.learners.rule import Rule
 from hedgerow.rational import sums_differ
 from hedgerow.runtime.random import new_stream, pick, uniform
 from hedgerow.runtime.resources import available_memory
 
 # The most nodes that one traversal may visit, and about how many the value's estimate may.
 TRAVERSAL_LIMIT, ESTIMATE_BUDGET = 200_000, 100_000
+# The estimate plays at least this many games, and its interval is so many standard errors wide.
+LEAST_GAMES, ERRORS_95 = 50, 1.96
+# Room for the values along one traversal, and the bytes, names included, for each of the table's.
+VALUES_ROOM, ENTRY_BYTES = 10**7, 100
 
 
 class Cursor:
@@ -41,10 +52,10 @@ class Cursor:
         self.infosets: list[dict[str, tuple[int, tuple[str, ...]]]] = [{}, {}]
         self.table, self.size = np.zeros(1024), 0
         self.states = {0: rules.start()}
-        self.moves: dict[int, list[Any]] = {}
-        self.turn: Any = None
+        self.moves: dict[int, list[Move]] = {}
+        self.turn: Turn | None = None
         self.visited, self.learning = 0, True
-        self.constant: Any = None
+        self.constant: float | None = None
 
     def look(self, node: int) -> tuple[int, int, int]:
         self.visited = self.visited + 1 if node else 0
@@ -70,13 +81,14 @@ class Cursor:
         return uniform(self.stream)
 
     def outcome(self, node: int, chance: float) -> int:
-        chances = np.array(list(self.turn.outcomes.values()), np.float64)
-        if not (abs(chances.sum() - 1) <= 1e-6 and chances.min() >= 0):
-            raise GameError(f"chance probabilities sum to {chances.sum():.9g}, not 1")
+        chances = np.array(list(cast(Chance, self.turn).outcomes.values()), np.float64)
+        check_chance(chances.sum(), len(chances))
+        if chances.min() < 0:
+            raise GameError(f"{self.rules.name} has a probability of {chances.min()}")
         return pick(chances, chance)
 
     def payoff(self, node: int) -> float:
-        first, *others = map(float, self.turn.payoffs)
+        first, *others = map(float, cast(Payoff, self.turn).payoffs)
         if others:
             self.constant = first + others[0] if self.constant is None else self.constant
             if len(others) > 1 or sums_differ(first, others[0], self.constant):
@@ -101,7 +113,7 @@ class Cursor:
         self.learning = True
         return self.payoff(node), node + 1
 
-    def _place(self, turn: Decision, actions: list[Any], state: Any) -> int:
+    def _place(self, turn: Decision, actions: list[Move], state: State) -> int:
         if turn.player not in (0, 1) or not actions:
             raise GameError(
                 f"information set {brief(turn.infoset)} needs actions, and player 0 or 1"
@@ -113,8 +125,7 @@ class Cursor:
             return known[0] if known else -1
         place, self.size = self.size, self.size + self.rows * len(actions)
         if self.size > len(self.table):
-            # Names take several times the room of the numbers.
-            if 100 * self.size > available_memory():
+            if ENTRY_BYTES * self.size > available_memory():
                 raise TooLargeError(
                     f"the visited part of {self.rules.name} no longer fits in memory"
                 )
@@ -125,24 +136,26 @@ class Cursor:
         return place
 
 
-class RoamingEngine(Sampler):
+class UnflattenedEngine(Sampler[VisitedGame]):
     """Monte Carlo CFR on a game too large to flatten. Nothing can certify it."""
 
     pace, check_cost, patience = 1e-3, 2**60, 1000
 
-    def __init__(self, game: VisitedGame, rule: Rule, name: str, seed: int | None) -> None:
-        super().__init__(game, rule, name)
-        self.tree = Cursor(game.rules, 2 + rule.slots, seed)
-        self.scratch = Scratch(np.zeros((TRAVERSAL_LIMIT + 1, 4), np.int64), np.zeros(10**7))
+    def __init__(self, game: VisitedGame, setup: Setup) -> None:
+        super().__init__(game, setup)
+        self.rules = rules = cast(Rules, game.rules)
+        self.tree = Cursor(
+            Dealt(rules, rules.deal) if rules.deal else rules, 2 + self.rule.slots, setup.seed
+        )
+        self.scratch = Scratch(np.zeros((TRAVERSAL_LIMIT + 1, 4), np.int64), np.zeros(VALUES_ROOM))
         parts = {name: getattr(Cursor, name) for name in FLAT}
-        parts |= {"settle": settle.using(**rule.bindings).compiled, "explore": explore.compiled}
+        parts |= {"settle": settle.using(self.rule.bindings).compiled, "explore": explore.compiled}
         self.sample = sample.interpreted(play_on=play_on.compiled, **parts)
 
-    def strategies(self, copy: bool = False) -> tuple[Any, Any]:
+    def strategies(self) -> Pair:
         infosets, table = self.tree.infosets, self.tree.table
-        game = self.game.having(
-            [{name: labels for name, (_, labels) in own.items()} for own in infosets]
-        )
+        visited = [{name: labels for name, (_, labels) in own.items()} for own in infosets]
+        game = self.game = VisitedGame.of(self.rules, visited)
         averages = [
             [table[at + len(labels) : at + 2 * len(labels)] for at, labels in own.values()]
             for own in infosets
@@ -150,20 +163,28 @@ class RoamingEngine(Sampler):
         row, column = (game.strategy_from(p, np.concatenate([[], *averages[p]])) for p in (0, 1))
         return row, column
 
-    def findings(self) -> dict[str, Any]:
+    def measure(self, profile: Sequence[Strategy]) -> Bounds:
+        return Bounds.between(-math.inf, math.inf)
+
+    def solution(self, profile: Sequence[Strategy], known: Bounds, **fields: Field) -> Estimate:
         """Play the average strategies against each other, with random numbers of their own."""
         generator = np.random.default_rng(int(self.tree.stream[0]))
         payoffs: list[float] = []
         nodes = 0
-        while len(payoffs) < 50 or nodes < ESTIMATE_BUDGET:
+        while len(payoffs) < LEAST_GAMES or nodes < ESTIMATE_BUDGET:
             payoff, length = self.tree.play_out(generator)
             payoffs.append(payoff)
             nodes += length
         mean = float(np.mean(payoffs))
-        error = 1.96 * float(np.std(payoffs, ddof=1)) / math.sqrt(len(payoffs))
-        return {"kind": Estimate, "value": mean, "interval": (mean - error, mean + error)}
+        error = ERRORS_95 * float(np.std(payoffs, ddof=1)) / math.sqrt(len(payoffs))
+        values = mean, (self.tree.constant or 0.0) - mean
+        proof = Certificate(values, (math.inf, math.inf), -math.inf, math.inf)
+        interval = mean - error, mean + error
+        return Estimate.proved(
+            self.game, proof, strategies=tuple(profile), interval=interval, **fields
+        )
 
-    def state(self) -> dict[str, Any]:
+    def state(self) -> Record:
         infosets = [[(name, *entry) for name, entry in own.items()] for own in self.tree.infosets]
         return {
             "table": self.tree.table[: self.tree.size],
@@ -171,9 +192,9 @@ class RoamingEngine(Sampler):
             "infosets": infosets,
         }
 
-    def restore(self, state: dict[str, Any]) -> None:
+    def restore(self, state: Record) -> None:
         cursor = self.tree
-        cursor.table, cursor.size = state["table"].astype(np.float64), len(state["table"])
+        cursor.table, cursor.size = finite(state["table"]).astype(np.float64), len(state["table"])
         cursor.infosets = [
             {name: (place, tuple(labels)) for name, place, labels in own}
             for own in state["infosets"]

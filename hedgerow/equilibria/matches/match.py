@@ -1,20 +1,24 @@
 """`hr.play`: two learners, round after round, in a matrix game."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import TypeVar
 
 import numpy as np
 
-from hedgerow.equilibria.certificate import bounds
 from hedgerow.equilibria.matches.players import Seated, seat_both
 from hedgerow.equilibria.matches.rounds import SHARED, Log, compiled_rounds, interpreted_rounds
-from hedgerow.equilibria.solution import Check, Solution, check, conclude
+from hedgerow.equilibria.solution import Check, Solution
 from hedgerow.errors import GameError, whole
 from hedgerow.games.sequence.matrix import MatrixGame
-from hedgerow.games.sources import load
+from hedgerow.games.sources import Source, load
 
 # The most rounds that are logged evenly.
 MARKS = 2000
+# How many more are logged at even ratios, and how many of them all are the match's history.
+EARLY_MARKS, CHECKS = 200, 40
+# About how many payoffs are read between looks at Ctrl-C, and what a round costs besides.
+STRETCH, ROUND_COST = 1e8, 200
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -31,6 +35,7 @@ class Match(Solution):
         paths, average_paths: For each player with at most 50 actions, [mark, action].
     """
 
+    game: MatrixGame
     regrets: tuple[float, float]
     regret_bounds: tuple[float, float]
     last: tuple[np.ndarray, np.ndarray]
@@ -53,15 +58,18 @@ class Match(Solution):
         tables = all(path.ndim == 2 for path in (*self.paths, *self.average_paths))
         return super().is_sound() and shaped and tables and bool(np.isfinite(curves).all())
 
-    def summary(self) -> dict[str, Any]:
+    def summary(self) -> dict[str, object]:
         target = self.target if self.target < np.inf else None
         return super().summary() | {"target": target, "regrets": list(self.regrets)}
 
 
+M = TypeVar("M", bound=Match)
+
+
 def play(
-    source: Any,
-    row_learner: Any,
-    column_learner: Any,
+    source: Source,
+    row_learner: object,
+    column_learner: object,
     rounds: int = 1000,
     *,
     alternating: bool = False,
@@ -74,10 +82,10 @@ def play(
     In `alternating` play the column learner is shown the row learner's updated strategy.
     """
     learners, rounds = (row_learner, column_learner), whole("rounds", rounds)
-    return run_match(matrix_game(source), learners, rounds, alternating, kind=Match, target=np.inf)
+    return run_match(Match, matrix_game(source), learners, rounds, alternating, target=np.inf)
 
 
-def matrix_game(source: Any) -> MatrixGame:
+def matrix_game(source: Source) -> MatrixGame:
     """The game, if it is a matrix game."""
     game = load(source)
     if not isinstance(game, MatrixGame):
@@ -89,14 +97,15 @@ def matrix_game(source: Any) -> MatrixGame:
 
 
 def run_match(
+    kind: type[M],
     game: MatrixGame,
-    learners: Any,
+    learners: Sequence[object],
     rounds: int,
     alternating: bool = False,
     enough: float = -np.inf,
-    **fields: Any,
-) -> Any:
-    """Play until the rounds are up or the gap is `enough`. `fields` go to `conclude`."""
+    **fields: object,
+) -> M:
+    """Play until the rounds are up or the gap is `enough`. `fields` go to the result."""
     marks = _marks(rounds)
     sides = seat_both(game, learners, len(marks))
     log = Log(marks, np.zeros((len(marks), 4)))
@@ -109,14 +118,13 @@ def run_match(
     promised = np.array([side.bounds(marks) * spread for side in sides])
     halves = [np.hsplit(side.seat.path[: len(marks)], 2) for side in sides]
     strategies = game.strategies_from(*(side.seat.mass for side in sides))
-    proof = bounds(game, strategies)
-    return conclude(
+    return kind.of(
         game,
         strategies,
-        proof,
+        None,
         method=" v ".join(type(learner).__name__ for learner in learners),
         iterations=done,
-        history=[*_history(marks, lowers, uppers), check(done, proof)],
+        earlier=_history(marks, lowers, uppers),
         regrets=tuple(scores[2:, -1].tolist()),
         regret_bounds=tuple(promised[:, -1].tolist()),
         last=tuple(side.last() for side in sides),
@@ -135,7 +143,7 @@ def _marks(rounds: int) -> np.ndarray:
     """Every round of a short match. In a long one, enough for linear and logarithmic axes."""
     if rounds <= MARKS:
         return np.arange(1, rounds + 1)
-    spaced = np.append(np.geomspace(1, rounds, 200), np.linspace(1, rounds, MARKS))
+    spaced = np.append(np.geomspace(1, rounds, EARLY_MARKS), np.linspace(1, rounds, MARKS))
     return np.unique(spaced.round().astype(np.int64).clip(1, rounds))
 
 
@@ -144,7 +152,7 @@ def _play(game: MatrixGame, sides: list[Seated], log: Log, alternating: bool, en
     operator = (game.payoffs, game.payoff_range[0], 1 / (game.spread or 1.0))
     compiled = all(side.compiled for side in sides) and not game.sparse and game.entries < SHARED
     run = compiled_rounds() if compiled else interpreted_rounds
-    done, rounds, stretch = 0, log.marks[-1], 1 + 1e8 // (game.entries + 200)
+    done, rounds, stretch = 0, log.marks[-1], 1 + STRETCH // (game.entries + ROUND_COST)
     while done < rounds:
         seats, steps, rooms = zip(*(side.sit() for side in sides), strict=True)
         stop = int(min(rounds, done + min(*rooms, stretch)))
@@ -156,7 +164,7 @@ def _play(game: MatrixGame, sides: list[Seated], log: Log, alternating: bool, en
 
 
 def _history(marks: np.ndarray, lowers: np.ndarray, uppers: np.ndarray) -> list[Check]:
-    """Some 40 of the marks before the last."""
-    chosen = np.unique(np.geomspace(1, len(marks), 40).astype(int))[:-1] - 1
+    """Some of the marks before the last."""
+    chosen = np.unique(np.geomspace(1, len(marks), CHECKS).astype(int))[:-1] - 1
     columns = (array[chosen].tolist() for array in (marks, lowers, uppers, uppers - lowers))
     return list(map(Check, *columns))

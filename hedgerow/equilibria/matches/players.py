@@ -6,8 +6,8 @@ import numpy as np
 
 from hedgerow.equilibria.matches.rounds import Seat, Step
 from hedgerow.errors import HedgerowError, brief, whole
+from hedgerow.games.mixes import distribution
 from hedgerow.games.sequence.matrix import MatrixGame
-from hedgerow.games.sequence.strategy import distribution
 from hedgerow.learners.guest import Guest, is_playable
 from hedgerow.learners.learner import Learner
 

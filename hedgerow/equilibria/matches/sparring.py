@@ -1,11 +1,15 @@
 """A person's hands against an equilibrium, with what each choice costs."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
+from hedgerow.equilibria.solution import Solution
+from hedgerow.errors import GameError
+from hedgerow.games.game import Game
 from hedgerow.games.rules.histories import CHANCE, LEAF
+from hedgerow.games.sequence.form import SequenceGame
 
 
 class Advice(NamedTuple):
@@ -20,14 +24,21 @@ class Advice(NamedTuple):
     costs: np.ndarray
 
 
+def playable(game: Game) -> SequenceGame:
+    """The game, if a person can play it here."""
+    if not isinstance(game, SequenceGame):
+        raise GameError("play takes matrix games and trees, such as kuhn, leduc or liars_dice")
+    return game
+
+
 class Sparring:
     """The equilibrium of a matrix game or a tree, as an opponent for `player`."""
 
-    def __init__(self, solution: Any, player: int, seed: int | None = None) -> None:
-        game = solution.game
+    def __init__(self, solution: Solution, player: int, seed: int | None = None) -> None:
+        game = playable(solution.game)
         self.player, self.generator = player, np.random.default_rng(seed)
-        self.tree = game.to_tree().histories
-        self.strategies = [strategy.rounded for strategy in solution.strategies]
+        self.tree = game.to_histories()
+        self.strategies = [strategy.rounded for strategy in game.pair(solution.strategies)]
         space, other = game.spaces[player], self.strategies[1 - player]
         visits = np.maximum(game.visits(player, other.plan), 1e-300)[space.infoset]
         self.costs = space.shortfalls(game.best_values(other)) / visits

@@ -1,47 +1,69 @@
-"""Solving to rounding error: the linear-programming methods, and which to use where."""
+"""Solving to rounding error: which linear-programming methods to try, and in what order."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 
-from hedgerow.equilibria.certificate import Certificate, bounds
+from hedgerow.equilibria.certificate import Bounds, bounds
 from hedgerow.equilibria.goal import Goal
+from hedgerow.equilibria.iterative.solver import Solver
 from hedgerow.equilibria.programs.outliers import around_outliers
 from hedgerow.equilibria.programs.simplex import solve_by_simplex
+from hedgerow.games.game import LOST
 from hedgerow.games.sequence.form import SequenceGame
 from hedgerow.games.sequence.matrix import MatrixGame
 from hedgerow.games.sequence.payoffs import unit
+from hedgerow.games.sequence.spaced import Pair
 
 # The simplex method is the quickest up to this many steps: entries times the shorter side.
 SIMPLEX_LIMIT = 2e7
 # A tree whose program should take more seconds than this is first narrowed down by CFR.
 WORTH_NARROWING = 0.5
+# How far CFR goes first: to a gap of this share of the payoff range, or for so many iterations.
+MATRIX_START, TREE_START = (2e-5, 500), (1e-7, 1000)
+# A game is solved at a gap of this share of what is played, or so many times its rounding error.
+OF_STAKES, OF_ROUNDING = 1e-5, 100
+# No other method is tried within this many times the rounding error.
+UNBEATABLE = 10
+
+# Pairs of strategies, the quickest to find first, and None for a method that failed.
+Attempts = Iterator[Pair | None]
 
 
-def estimated_seconds(game: SequenceGame) -> float:
-    """Roughly how long `solve_linear` takes, from the game's size alone."""
-    if isinstance(game, MatrixGame):
-        side = min(game.shape)
-        return 2e-8 * game.entries + 2e-10 * side**3 + 1e-7 * side**2
-    size = game.entries + 3 * sum(space.size for space in game.spaces)
-    return 3e-3 + 4e-6 * size * (1 + size / 2e5)
+class Route(NamedTuple):
+    """How the programs go for one kind of game.
+
+    Attributes:
+        seconds: Roughly how long they take, from the game's size alone.
+        attempts: What to try before HiGHS, given a goal and any approximate equilibrium.
+        trial: The iterations before which the gap falls too slowly to judge its rate.
+        left_after_iterating: The share of `seconds` that such an equilibrium leaves.
+    """
+
+    seconds: Callable[..., float]
+    attempts: Callable[..., Attempts]
+    trial: int
+    left_after_iterating: float
 
 
-def tolerance(game: SequenceGame, strategies: Any) -> float:
+def tolerance(game: SequenceGame, strategies: Pair) -> float:
     """The gap that counts as solved: small beside the payoff range, and beside what is played."""
-    return 1e-5 * game.stakes(strategies, 1e7 * game.rounding) + 1e-14 * abs(game.offset)
+    stakes = game.stakes(strategies, OF_ROUNDING / OF_STAKES * game.rounding)
+    return OF_STAKES * stakes + LOST * abs(game.offset)
 
 
-def solve_linear(game: SequenceGame, goal: Goal) -> tuple[Any, Certificate]:
-    """The best strategies that the methods find, and their certificate."""
-    *_, best = improvements(game, goal, None)
-    return best
+def solve_linear(game: SequenceGame, goal: Goal) -> Pair:
+    """The best strategies that the methods find."""
+    *_, (strategies, _) = improvements(game, goal, None)
+    return strategies
 
 
-def improvements(game: SequenceGame, goal: Goal, start: Any) -> Iterator[tuple[Any, Certificate]]:
-    """Ever better strategies with their certificates, from one method after another.
+def improvements(
+    game: SequenceGame, goal: Goal, start: Pair | None
+) -> Iterator[tuple[Pair, Bounds]]:
+    """Ever better strategies with their bounds, from one method after another.
 
     It ends at the goal's gap or at rounding error, or when methods or time run out. `start` is an
     approximate equilibrium, if there is one.
@@ -50,32 +72,30 @@ def improvements(game: SequenceGame, goal: Goal, start: Any) -> Iterator[tuple[A
     for strategies in filter(None, _attempts(game, goal, start)):
         proof = bounds(game, strategies)
         if proof.gap < least:
-            least = proof.gap
+            least = float(proof.gap)
             yield strategies, proof
-        if proof.gap <= (goal.gap or min(10 * game.rounding, tolerance(game, strategies))):
+        if proof.gap <= (goal.gap or min(UNBEATABLE * game.rounding, tolerance(game, strategies))):
             return
 
 
-def _attempts(game: SequenceGame, goal: Goal, start: Any) -> Iterator[Any]:
-    """Pairs of strategies, the quickest to find first, and None for a method that failed."""
+def _attempts(game: SequenceGame, goal: Goal, start: Pair | None) -> Attempts:
     if not game.spread:
-        yield game.strategy(0), game.strategy(1)
+        yield game.pair((None, None))
     yield start
-    if isinstance(game, MatrixGame):
-        yield from _matrix_attempts(game, goal, start)
-    from hedgerow.equilibria.programs.highs import refine_by_highs, solve_by_highs
+    yield from ROUTES[game.kind].attempts(game, goal, start)
+    from hedgerow.equilibria.programs.highs import solve_by_highs
 
-    if game.kind == "tree":
-        if not start and estimated_seconds(game) > WORTH_NARROWING:
-            yield (start := _approximate(game, goal, 1e-7, 1000))
-        if start and goal.remaining > 0:
-            yield refine_by_highs(game, start, goal)
     if goal.remaining > 0:
         yield solve_by_highs(game, goal)
-    yield game.strategy(0), game.strategy(1)
+    yield game.pair((None, None))
 
 
-def _matrix_attempts(game: MatrixGame, goal: Goal, start: Any) -> Iterator[Any]:
+def _matrix_seconds(game: MatrixGame) -> float:
+    side = min(game.shape)
+    return 2e-8 * game.entries + 2e-10 * side**3 + 1e-7 * side**2
+
+
+def _matrix_attempts(game: MatrixGame, goal: Goal, start: Pair | None) -> Attempts:
     rows, columns = game.shape
     if rows * columns * min(rows, columns) <= SIMPLEX_LIMIT:
         yield game.strategies_from(*solve_by_simplex(unit(game.to_array())))
@@ -83,14 +103,31 @@ def _matrix_attempts(game: MatrixGame, goal: Goal, start: Any) -> Iterator[Any]:
         from hedgerow.equilibria.programs.supports import on_likely_actions
 
         if not start:
-            yield (start := _approximate(game, goal, 2e-5, 500))
+            yield (start := _approximate(game, goal, *MATRIX_START))
         yield from on_likely_actions(game, goal, start)
-    yield from around_outliers(game, lambda tamed: solve_linear(tamed, goal)[0])
+    yield from around_outliers(game, lambda tamed: solve_linear(tamed, goal))
 
 
-def _approximate(game: SequenceGame, goal: Goal, share: float, iterations: int) -> Any:
-    """Strategies from CFR, stopped at a gap of `share` of the payoff range."""
-    from hedgerow.equilibria.iterative.solver import Solver
+def _tree_seconds(game: SequenceGame) -> float:
+    size = game.entries + 3 * sum(space.size for space in game.spaces)
+    return 3e-3 + 4e-6 * size * (1 + size / 2e5)
 
+
+def _tree_attempts(game: SequenceGame, goal: Goal, start: Pair | None) -> Attempts:
+    from hedgerow.equilibria.programs.highs import refine_by_highs
+
+    if not start and _tree_seconds(game) > WORTH_NARROWING:
+        yield (start := _approximate(game, goal, *TREE_START))
+    if start and goal.remaining > 0:
+        yield refine_by_highs(game, start, goal)
+
+
+def _approximate(game: SequenceGame, goal: Goal, share: float, iterations: int) -> Pair:
     rough = replace(goal, gap=share * game.spread, iterations=iterations)
-    return Solver(game).pursue(rough).strategies
+    return game.pair(Solver(game).pursue(rough).strategies)
+
+
+ROUTES = {
+    "matrix": Route(_matrix_seconds, _matrix_attempts, trial=120, left_after_iterating=1.0),
+    "tree": Route(_tree_seconds, _tree_attempts, trial=1000, left_after_iterating=0.5),
+}

@@ -5,7 +5,6 @@ Where it does not, the simplex method runs in fractions from the start.
 """
 
 from fractions import Fraction
-from typing import Any
 
 import numpy as np
 from flint import fmpq, fmpq_mat
@@ -13,12 +12,17 @@ from flint import fmpq, fmpq_mat
 from hedgerow.equilibria.certificate import bounds
 from hedgerow.equilibria.goal import Goal
 from hedgerow.errors import TooLargeError
+from hedgerow.games.game import ROUNDING
 from hedgerow.games.sequence.form import SequenceGame
+from hedgerow.games.sequence.spaced import Pair
+from hedgerow.games.sequence.strategy import SequenceStrategy
 
 MAX_SEQUENCES, MAX_ENTRIES = 5_000, 100_000
+# In floats: the least that counts as played, and the denominator that a free choice is rounded to.
+PLAYED, DENOMINATOR = 1e-12, 10**9
 
 # A linear expression, as {variable: coefficient}.
-Sum = dict[int, Any]
+Sum = dict[int, fmpq]
 
 
 def fits(game: SequenceGame) -> bool:
@@ -35,12 +39,12 @@ def check_fits(game: SequenceGame) -> None:
         )
 
 
-def solve_exactly(game: SequenceGame, approximate: Any, goal: Goal) -> tuple[Any, Any] | None:
+def solve_exactly(game: SequenceGame, approximate: Pair, goal: Goal) -> Pair | None:
     """An exact equilibrium, given one in floats. None if time runs out."""
     return sharpen(game, approximate) or _simplex(game, approximate, goal)
 
 
-def sharpen(game: SequenceGame, approximate: Any) -> tuple[Any, Any] | None:
+def sharpen(game: SequenceGame, approximate: Pair) -> Pair | None:
     """The exact equilibrium that one in floats stands for, if there is one."""
     row, column = (_sharpen(game, strategy) for strategy in approximate)
     if row is None or column is None or bounds(game, (row, column)).gap:
@@ -70,13 +74,13 @@ def _constraints(game: SequenceGame, player: int) -> tuple[list[Sum], list[Sum]]
     return flows, replies
 
 
-def _sharpen(game: SequenceGame, strategy: Any) -> Any:
+def _sharpen(game: SequenceGame, strategy: SequenceStrategy) -> SequenceStrategy | None:
     """Solve exactly the constraints that `strategy` meets with equality, on the same support."""
     own, other = strategy.space, game.spaces[1 - strategy.player]
     flows, replies = _constraints(game, strategy.player)
-    tight = np.append(other.shortfalls(game.best_values(strategy)) <= 1e-11 * game.spread, True)
+    tight = np.append(other.shortfalls(game.best_values(strategy)) <= ROUNDING * game.spread, True)
     equations = flows + [replies[sequence] for sequence in np.flatnonzero(tight)]
-    support = np.flatnonzero(strategy.plan > 1e-12).tolist()
+    support = np.flatnonzero(strategy.plan > PLAYED).tolist()
     # Values go first and so are solved for. Any freedom left is in the plan, whose root is last.
     unknowns = [*range(own.size + 1, own.size + len(other) + 2), *support]
     places = {variable: place for place, variable in enumerate(unknowns)}
@@ -93,14 +97,16 @@ def _sharpen(game: SequenceGame, strategy: Any) -> Any:
         leading[place] = row
     plan = np.full(own.size + 1, Fraction(0))
     free = [sequence for sequence in support if places[sequence] not in leading]
-    plan[free] = [Fraction(strategy.plan[sequence]).limit_denominator(10**9) for sequence in free]
+    plan[free] = [
+        Fraction(strategy.plan[sequence]).limit_denominator(DENOMINATOR) for sequence in free
+    ]
     for sequence in set(support) - set(free):
         row = leading[places[sequence]]
         plan[sequence] -= sum(_fraction(reduced[row, places[at]]) * plan[at] for at in free)
     return game.strategy_from(strategy.player, plan) if plan[-1] and min(plan) >= 0 else None
 
 
-def _simplex(game: SequenceGame, guide: Any, goal: Goal) -> tuple[Any, Any] | None:
+def _simplex(game: SequenceGame, guide: Pair, goal: Goal) -> Pair | None:
     """The simplex method on player 0's program, in a sparse dictionary of fractions.
 
     It starts from `guide`'s likeliest pure strategy, and prefers the variables that `guide` uses.
@@ -157,5 +163,5 @@ def _simplex(game: SequenceGame, guide: Any, goal: Goal) -> tuple[Any, Any] | No
     return game.strategies_from(np.array(row, object), np.array(column, object))
 
 
-def _fraction(number: Any) -> Fraction:
+def _fraction(number: fmpq) -> Fraction:
     return Fraction(int(number.numerator), int(number.denominator))

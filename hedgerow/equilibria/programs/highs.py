@@ -1,7 +1,5 @@
 """The sequence-form linear program, solved by HiGHS."""
 
-from typing import Any
-
 import numpy as np
 from scipy.optimize import linprog
 from scipy.sparse import block_array, csr_array
@@ -9,12 +7,16 @@ from scipy.sparse import block_array, csr_array
 from hedgerow.equilibria.goal import Goal
 from hedgerow.games.sequence.form import SequenceGame
 from hedgerow.games.sequence.space import DecisionSpace
+from hedgerow.games.sequence.spaced import Pair
 from hedgerow.runtime.threads import run_apart, thread_count
 
+# A sequence with less than this in an approximate equilibrium's plan is left out.
 UNPLAYED = 1e-5
+# The tightest that HiGHS allows, and the least time that it is given.
+TOLERANCE, LEAST_SECONDS = 1e-10, 1e-3
 
 
-def flow_constraints(space: DecisionSpace) -> Any:
+def flow_constraints(space: DecisionSpace) -> csr_array:
     """E in `E @ plan = (0, ..., 0, 1)`: what enters each information set leaves by its actions."""
     sets = np.arange(len(space))
     rows = np.concatenate([space.infoset, [len(space)], sets])
@@ -23,25 +25,27 @@ def flow_constraints(space: DecisionSpace) -> Any:
     return csr_array((entries, (rows, columns)), shape=(len(space) + 1, space.size + 1))
 
 
-def solve_by_highs(game: SequenceGame, goal: Goal) -> tuple[Any, Any] | None:
+def solve_by_highs(game: SequenceGame, goal: Goal) -> Pair | None:
     """An equilibrium, or None if HiGHS runs out of time or fails."""
     (plans,) = run_apart(_best_plan, [(game, 0, np.ones(game.spaces[0].size + 1, bool), goal)])
     return plans and game.strategies_from(*plans)
 
 
-def refine_by_highs(game: SequenceGame, start: Any, goal: Goal) -> tuple[Any, Any] | None:
+def refine_by_highs(game: SequenceGame, start: Pair, goal: Goal) -> Pair | None:
     """Each player's safest strategy among the sequences that `start` plays.
 
     Most of a large tree goes unplayed, so the two programs are far smaller than the whole one, and
     they can run at once. If `start` is close enough, they give an equilibrium.
     """
     calls = [(game, player, start[player].plan > UNPLAYED, goal) for player in (0, 1)]
-    batches = [calls] if thread_count(goal.threads) > 1 else [calls[:1], calls[1:]]
+    batches = [calls] if thread_count() > 1 else [calls[:1], calls[1:]]
     row, column = (plans for batch in batches for plans in run_apart(_best_plan, batch))
     return row and column and game.strategies_from(row[0], column[0])
 
 
-def _best_plan(game: SequenceGame, player: int, allowed: np.ndarray, goal: Goal) -> Any:
+def _best_plan(
+    game: SequenceGame, player: int, allowed: np.ndarray, goal: Goal
+) -> tuple[np.ndarray, np.ndarray] | None:
     """The player's plan over the `allowed` sequences, and the other's from the dual solution.
 
     The player picks a plan x, and a value v for each of the other's information sets, to maximise
@@ -62,9 +66,9 @@ def _best_plan(game: SequenceGame, player: int, allowed: np.ndarray, goal: Goal)
         bounds=np.repeat([[0, np.inf], [-np.inf, np.inf]], [plans, values], axis=0),
         method="highs-ds",
         options={
-            "time_limit": max(goal.remaining, 1e-3),
-            "primal_feasibility_tolerance": 1e-10,
-            "dual_feasibility_tolerance": 1e-10,
+            "time_limit": max(goal.remaining, LEAST_SECONDS),
+            "primal_feasibility_tolerance": TOLERANCE,
+            "dual_feasibility_tolerance": TOLERANCE,
         },
     )
     if result.status != 0:

@@ -4,26 +4,30 @@ Each way round them is only a guess, which the certificate then judges on the ga
 """
 
 from collections.abc import Callable, Iterator
-from typing import Any
 
 import numpy as np
 
+from hedgerow.games.sequence.form import Matrix
 from hedgerow.games.sequence.matrix import MatrixGame
+from hedgerow.games.sequence.payoffs import dense
+from hedgerow.games.sequence.spaced import Pair
 
 # From a smaller game to its two strategies.
-Solve = Callable[[MatrixGame], Any]
+Solve = Callable[[MatrixGame], Pair]
+# A payoff is huge at this many times the usual size, if the range is as many times that again.
+HUGE = 1e3
 
 
-def around_outliers(game: MatrixGame, solve: Solve) -> Iterator[Any]:
+def around_outliers(game: MatrixGame, solve: Solve) -> Iterator[Pair | None]:
     """Pairs of strategies, if the game has such payoffs."""
     entries = game.stored_entries
-    limit = 1e3 * np.median(abs(entries[entries != 0]), overwrite_input=True)
-    if game.spread > 1e3 * limit:
+    limit = HUGE * np.median(abs(entries[entries != 0]), overwrite_input=True)
+    if game.spread > HUGE * limit:
         yield _avoiding(game, limit, solve)
         yield _clipping(game, limit, solve)
 
 
-def _avoiding(game: MatrixGame, limit: float, solve: Solve) -> Any:
+def _avoiding(game: MatrixGame, limit: float, solve: Solve) -> Pair | None:
     """Nobody plays an action that risks a huge loss. A tiny chance of that loss deters it."""
     table = game.operator
     # Each action's worst payoff to its own player, and the reply that brings it about.
@@ -45,13 +49,13 @@ def _avoiding(game: MatrixGame, limit: float, solve: Solve) -> Any:
     return game.strategies_from(row, column)
 
 
-def _clipping(game: MatrixGame, limit: float, solve: Solve) -> Any:
+def _clipping(game: MatrixGame, limit: float, solve: Solve) -> Pair:
     """The huge payoffs are cut down. That suffices where they lie off the equilibrium's path."""
     table = game.operator.copy()
-    entries = table.data if game.sparse else table
+    entries = table if isinstance(table, np.ndarray) else table.data
     np.clip(entries, -limit, limit, out=entries)
     return game.strategies_from(*(strategy.probabilities for strategy in solve(MatrixGame(table))))
 
 
-def _flat(extremes: Any) -> np.ndarray:
-    return np.ravel(extremes.toarray() if hasattr(extremes, "toarray") else extremes)
+def _flat(extremes: Matrix) -> np.ndarray:
+    return np.ravel(dense(extremes))

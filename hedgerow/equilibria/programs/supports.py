@@ -4,35 +4,39 @@ Half of a typical game's actions go unplayed, and the work falls with the cube o
 """
 
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
 
 from hedgerow.equilibria.goal import Goal
 from hedgerow.equilibria.programs.interior import solve_by_interior_point
 from hedgerow.games.sequence.matrix import MatrixGame
-from hedgerow.games.sequence.payoffs import unit
+from hedgerow.games.sequence.payoffs import dense, unit
+from hedgerow.games.sequence.spaced import Pair
 
 # The most entries of a dense table that is made from a larger or a sparse one.
 DENSE_LIMIT = 4e7
+# An action counts as played with this share of an even probability.
+PLAYED = 1e-3
+# As many actions are kept as are played, times MARGIN, and then SPARE more.
+MARGIN, SPARE = 1.1, 20
 
 
-def on_likely_actions(game: MatrixGame, goal: Goal, start: Any) -> Iterator[Any]:
+def on_likely_actions(game: MatrixGame, goal: Goal, start: Pair) -> Iterator[Pair]:
     """Solve the game among the best replies to `start`, and let in any action that beats that."""
-    played = [(side.probabilities > 1e-3 / len(side)).sum() for side in start]
-    count = int(1.1 * min(*played, *game.shape)) + 20
+    played = [(side.probabilities > PLAYED / side.space.size).sum() for side in start]
+    count = int(MARGIN * min(*played, *game.shape)) + SPARE
     kept = [
         np.sort(np.argsort(-gain)[: max(count, min(own, 2 * count))])
-        for gain, own in zip(_gains(start), played, strict=True)
+        for gain, own in zip(_gains(game, start), played, strict=True)
     ]
     while len(kept[0]) * len(kept[1]) <= DENSE_LIMIT and goal.remaining > 0:
         table = game.operator[np.ix_(*kept)]
         row, column = (np.zeros(size) for size in game.shape)
-        row[kept[0]], column[kept[1]] = _solve(table.toarray() if game.sparse else table)
+        row[kept[0]], column[kept[1]] = _solve(dense(table))
         strategies = game.strategies_from(row, column)
         yield strategies
         before = len(kept[0]) + len(kept[1])
-        for player, gain in enumerate(_gains(strategies)):
+        for player, gain in enumerate(_gains(game, strategies)):
             beating = (gain > gain[kept[player]].max() + game.rounding / 4).sum()
             gain[kept[player]] = -np.inf
             # Those that nearly beat it come too, to spare another round.
@@ -42,9 +46,9 @@ def on_likely_actions(game: MatrixGame, goal: Goal, start: Any) -> Iterator[Any]
             return
 
 
-def _gains(strategies: Any) -> list[np.ndarray]:
+def _gains(game: MatrixGame, strategies: Pair) -> list[np.ndarray]:
     """What each action earns its player against the other's strategy."""
-    return [strategies[1].utilities[:-1].copy(), -strategies[0].utilities[:-1]]
+    return [game.utilities(strategies[1])[:-1].copy(), -game.utilities(strategies[0])[:-1]]
 
 
 def _solve(payoffs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -11,20 +11,26 @@ Newton's method on the utilities that each player answers, as the penalty falls 
 
 import warnings
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from scipy import sparse
 from scipy.sparse.linalg import splu
 
-from hedgerow.equilibria.certificate import bounds
+from hedgerow.equilibria.goal import Goal
 from hedgerow.equilibria.refinements.responder import Answer, Responder
-from hedgerow.equilibria.solution import Solution, conclude
+from hedgerow.equilibria.solution import Solution
 from hedgerow.errors import ConvergenceWarning, GameError, HedgerowError, TooLargeError, positive
+from hedgerow.games.game import Game
 from hedgerow.games.sequence.form import SequenceGame
-from hedgerow.games.sources import load
+from hedgerow.games.sources import Source, load
 
 MAX_ACTIONS, MAX_SEQUENCES = 4_000, 100_000
+# Newton's method takes up to this many steps, each halved up to so many times.
+STEPS, HALVINGS = 25, 8
+# As shares of the penalty: the error that is none, and the most that rounding may leave.
+SOLVED, STALLED = 1e-12, 1e-4
+# A table with a larger share of non-zero entries is treated as dense.
+DENSE = 0.05
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -42,15 +48,22 @@ class Regularised(Solution):
     def shortfall(self) -> str:
         return f"the regularised gap is {self.regularised_gap:.3g}, short of {self.target:.3g}"
 
-    def summary(self) -> dict[str, Any]:
+    def summary(self) -> dict[str, object]:
         return super().summary() | {
             name: getattr(self, name) for name in ("entropy", "l2", "regularised_gap")
         }
 
 
-def regularised(source: Any, entropy: float = 0.0, l2: float = 0.0) -> Regularised:
+def regularised(source: Source, entropy: float = 0.0, l2: float = 0.0) -> Regularised:
     """The equilibrium of a matrix game or tree under penalties, given in the payoffs' units."""
-    game = load(source)
+    solution = by_penalties(load(source), Goal(), entropy, l2)
+    if solution.stopped_short:
+        warnings.warn(solution.shortfall(), ConvergenceWarning, stacklevel=2)
+    return solution
+
+
+def by_penalties(game: Game, goal: Goal, entropy: float, l2: float) -> Regularised:
+    """The method "regularised"."""
     weights = np.array([positive("entropy", entropy, zero=True), positive("l2", l2, zero=True)])
     if not weights.any():
         raise HedgerowError("give a positive entropy or l2")
@@ -75,25 +88,20 @@ def regularised(source: Any, entropy: float = 0.0, l2: float = 0.0) -> Regularis
     plans = np.concatenate([strategy.plan for strategy in strategies])
     replies = _answers(responders, table @ plans, weights)
     gap = sum(reply.value for reply in replies) + sum(answer.penalty for answer in answers)
-    solution = conclude(
+    return Regularised.of(
         game,
         strategies,
-        bounds(game, strategies),
-        Regularised,
         method="regularised",
         iterations=steps,
-        target=100 * game.rounding + 1e-12 * weights.sum(),
+        target=100 * game.rounding + SOLVED * weights.sum(),
         entropy=float(entropy),
         l2=float(l2),
         regularised_gap=max(float(gap), 0.0),
     )
-    if not solution.converged:
-        warnings.warn(solution.shortfall(), ConvergenceWarning, stacklevel=2)
-    return solution
 
 
 def _follow_path(
-    table: Any, responders: Any, weights: np.ndarray, spread: float
+    table: sparse.csr_array, responders: list[Responder], weights: np.ndarray, spread: float
 ) -> tuple[np.ndarray, int]:
     """The equilibrium's utilities, and the steps taken.
 
@@ -112,7 +120,9 @@ def _follow_path(
     return utilities, steps
 
 
-def _answers(responders: Any, utilities: np.ndarray, weights: np.ndarray) -> list[Answer]:
+def _answers(
+    responders: list[Responder], utilities: np.ndarray, weights: np.ndarray
+) -> list[Answer]:
     halves = np.split(utilities, [responders[0].space.size + 1])
     return [
         responder.answer(half, *weights) for responder, half in zip(responders, halves, strict=True)
@@ -120,8 +130,8 @@ def _answers(responders: Any, utilities: np.ndarray, weights: np.ndarray) -> lis
 
 
 def _newton(
-    table: Any, responders: Any, utilities: np.ndarray, weights: np.ndarray
-) -> tuple[Any, int]:
+    table: sparse.csr_array, responders: list[Responder], utilities: np.ndarray, weights: np.ndarray
+) -> tuple[np.ndarray | None, int]:
     """The solution of utilities = table @ answers(utilities) or None, and the steps taken."""
 
     def measure(utilities: np.ndarray) -> tuple[list[Answer], np.ndarray]:
@@ -129,13 +139,13 @@ def _newton(
         return answers, table @ np.concatenate([answer.plan for answer in answers]) - utilities
 
     answers, error = measure(utilities)
-    for step in range(25):
-        if abs(error).max() <= 1e-12 * weights.sum():
+    for step in range(STEPS):
+        if abs(error).max() <= SOLVED * weights.sum():
             return utilities, step
         slopes = map(Responder.slope, responders, answers)
         flow, own = (sparse.block_diag(pair, "csc") for pair in zip(*slopes, strict=True))
         move = _direction(table, flow, own, error)
-        for length in 0.5 ** np.arange(8):
+        for length in 0.5 ** np.arange(HALVINGS):
             trial = measure(utilities + length * move)
             if np.linalg.norm(trial[1]) < (1 - length / 4) * np.linalg.norm(error):
                 utilities, (answers, error) = utilities + length * move, trial
@@ -143,15 +153,17 @@ def _newton(
         else:
             break
     # Rounding stops the error from falling further once the penalty is very small.
-    return utilities if abs(error).max() <= 1e-4 * weights.sum() else None, step + 1
+    return utilities if abs(error).max() <= STALLED * weights.sum() else None, step + 1
 
 
-def _direction(table: Any, flow: Any, own: Any, error: np.ndarray) -> np.ndarray:
+def _direction(
+    table: sparse.csr_array, flow: sparse.csc_array, own: sparse.csc_array, error: np.ndarray
+) -> np.ndarray:
     """The m with m - table inv(L) C inv(L') m = error, where L is `flow` and C is `own`.
 
     The inverses would fill a tree's matrix in. With m = L' a and L b = C a, none is needed.
     """
-    if table.nnz > 0.05 * len(error) ** 2:
+    if table.nnz > DENSE * len(error) ** 2:
         system = flow.T - table.toarray() @ splu(flow).solve(own.toarray())
         return flow.T @ np.linalg.solve(system, error)
     system = sparse.block_array([[flow.T, -table], [-own, flow]], format="csc")

@@ -1,6 +1,6 @@
 """The best response under a penalty for being predictable, and its derivative."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
@@ -46,14 +46,14 @@ class Responder:
         sensitivity = _sensitivity(probabilities, entropy, l2)
         return Answer(probabilities, plan, values[-1], plan @ utilities - values[-1], sensitivity)
 
-    def slope(self, answer: Answer) -> tuple[Any, Any]:
+    def slope(self, answer: Answer) -> tuple[sparse.csr_array, sparse.csr_array]:
         """Sparse L and C, for which the plan's derivative by the utilities is inv(L) C inv(L').
 
         C is each set's own derivative times its reach, and inv(L) carries a change down the tree.
         """
         space, size = self.space, self.space.size + 1
 
-        def by_sequence(entries: np.ndarray, columns: np.ndarray, width: int) -> Any:
+        def by_sequence(entries: np.ndarray, columns: np.ndarray, width: int) -> sparse.csr_array:
             places = np.arange(space.size), columns
             return sparse.csr_array((entries, places), shape=(size, width))
 

@@ -6,22 +6,27 @@ actions, hold the other's played actions to the value, and the rest to no better
 """
 
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from hedgerow.equilibria.auto import by_program
-from hedgerow.equilibria.certificate import bounds
 from hedgerow.equilibria.goal import Goal
-from hedgerow.equilibria.solution import Solution, conclude
+from hedgerow.equilibria.programs.cascade import OF_ROUNDING
+from hedgerow.equilibria.programs.linear import by_program
+from hedgerow.equilibria.solution import Solution
 from hedgerow.errors import GameError, TooLargeError
 from hedgerow.games.sequence.matrix import MatrixGame
 from hedgerow.games.sequence.payoffs import unit
-from hedgerow.games.sources import load
+from hedgerow.games.sources import Source, load
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 MAX_ENTRIES = 10_000_000
 # Payoffs that differ by less than this share of their range count as tied.
 TIE = 1e-11
+# Ties cannot be told if the payoff range is this many times the payoffs that are played.
+MAX_SCALE = 1e7
 
 
 class Face(NamedTuple):
@@ -36,8 +41,8 @@ class Face(NamedTuple):
 class EquilibriumSet:
     """All the equilibria of a matrix game: any optimal row strategy with any optimal column one."""
 
-    def __init__(self, source: Any) -> None:
-        self.game = game = load(source)
+    def __init__(self, source: Source) -> None:
+        game = load(source)
         if not isinstance(game, MatrixGame):
             raise GameError(
                 f"the set of equilibria is worked out for matrix games, and {game.name} is not one"
@@ -46,10 +51,10 @@ class EquilibriumSet:
             raise TooLargeError(
                 f"the set of equilibria is worked out for up to {MAX_ENTRIES:,} payoffs"
             )
-        table = unit(game.to_array())
-        strategies = by_program(game, Goal()).strategies
+        self.game, table = game, unit(game.to_array())
+        strategies = game.pair(by_program(game, Goal()).strategies)
         largest = max(game.spread, 1e-5 * abs(game.offset))
-        if game.spread and largest > 1e7 * game.stakes(strategies):
+        if game.spread and largest > MAX_SCALE * game.stakes(strategies):
             raise GameError("the payoffs differ too much in size to tell which equilibria are tied")
         row, column = (strategy.probabilities for strategy in strategies)
         short = (table @ column).max() - table @ column, row @ table - (row @ table).min()
@@ -74,16 +79,27 @@ class EquilibriumSet:
         """The equilibrium in which each player's strategy has the most entropy."""
         game = self.game
         strategies = game.strategies_from(*map(_most_entropy, self.faces))
-        proof = bounds(game, strategies)
-        return conclude(game, strategies, proof, method="max-entropy", target=100 * game.rounding)
+        return Solution.of(
+            game, strategies, method="max-entropy", target=OF_ROUNDING * game.rounding
+        )
 
 
-def max_entropy(source: Any) -> Solution:
+def max_entropy(source: Source) -> Solution:
     """The equilibrium of a matrix game in which each player's strategy has the most entropy."""
     return EquilibriumSet(source).max_entropy()
 
 
-def nash_average(source: Any) -> Any:
+def by_entropy(game: MatrixGame, goal: Goal) -> Solution:
+    """The method "max-entropy"."""
+    return max_entropy(game)
+
+
+def equilibria_of(solution: Solution) -> EquilibriumSet:
+    """`Solution.equilibria`."""
+    return EquilibriumSet(solution.game)
+
+
+def nash_average(source: Source) -> "pd.DataFrame":
     """Rate the rows of a table of results by their payoff against the maximum-entropy equilibrium.
 
     Returns a DataFrame of `rating` and `probability`, in the table's order. Copies of an agent are
@@ -147,7 +163,7 @@ def _most_entropy(face: Face) -> np.ndarray:
             slope = barrier * face.walls.T @ (1 / room) - directions.T @ (np.log(point) + 1)
             by_entropy = directions / np.sqrt(point)[:, None]
             by_barrier = face.walls * (np.sqrt(barrier) / room)[:, None]
-            triangle: Any = np.linalg.qr(np.vstack([by_entropy, by_barrier]), mode="r")
+            triangle = np.asarray(np.linalg.qr(np.vstack([by_entropy, by_barrier]), mode="r"))
             step = np.linalg.solve(triangle, np.linalg.solve(triangle.T, slope))
             change, closing = directions @ step, face.walls @ step
             length = 0.9 / max(0.9, *(-change / point), *(-closing / room))

@@ -2,7 +2,6 @@
 
 import math
 from itertools import combinations, pairwise
-from typing import Any
 
 import numpy as np
 
@@ -29,5 +28,5 @@ class Blotto(Simultaneous):
     def payoff(self, row: np.ndarray, column: np.ndarray) -> np.ndarray:
         return np.sign(np.sign(row - column).sum(axis=-1)).astype(np.int8)
 
-    def label(self, state: Any, move: tuple[int, ...]) -> str:
+    def label(self, state: object, move: tuple[int, ...]) -> str:
         return "-".join(map(str, move))

@@ -13,6 +13,7 @@ class PushFold(Rules):
     """
 
     name = "push_fold"
+    view = "push-fold"
 
     def __init__(self, stack: float = 10, ante: float = 0) -> None:
         self.stack, self.ante = positive("stack", stack), positive("ante", ante, zero=True)

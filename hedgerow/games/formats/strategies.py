@@ -1,16 +1,19 @@
 """Strategies as CSV and JSON."""
 
 import json
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
 
 from hedgerow.errors import FileError, StrategyError, brief
+from hedgerow.files.archive import Json
 from hedgerow.files.cells import read_grid
 from hedgerow.files.delimited import write_csv
-from hedgerow.files.disk import Kind, check_writable, naming, read_text, write_text
+from hedgerow.files.disk import FilePath, Kind, check_writable, naming, read_text, write_text
 from hedgerow.games.formats.strategy_table import PLAYERS, from_table
+from hedgerow.games.game import COLUMNS, Game
 from hedgerow.games.sequence.form import SequenceGame
 from hedgerow.games.sequence.matrix import MatrixGame
+from hedgerow.games.strategy import Strategy
 
 
 def _holds_strategies(path: Path) -> bool:
@@ -23,40 +26,29 @@ def _holds_strategies(path: Path) -> bool:
 STRATEGIES = Kind("a file of strategies that Hedgerow wrote", _holds_strategies)
 
 
-def check_exportable(game: Any) -> None:
-    """Refuse a game whose strategies are too many to list."""
-
-
-def write_strategies(game: Any, strategies: Any, path: Any, summary: dict[str, Any]) -> None:
+def write_strategies(
+    game: Game, strategies: Sequence[Strategy], path: FilePath, summary: Mapping[str, object]
+) -> None:
     """CSV has the columns of `Game.table`. JSON has the summary and `strategies`, a pair."""
     ending = Path(path).suffix.lower()
     check_writable(path, STRATEGIES)
+    game.check_listable()
     if ending == ".csv":
-        table = game.table(*strategies)
-        rows = zip(*(column.tolist() for column in table.values()), strict=True)
-        write_csv(path, list(table), rows)
+        parts = ([table[name].tolist() for name in COLUMNS] for table in game.tables(*strategies))
+        write_csv(path, COLUMNS, (row for part in parts for row in zip(*part, strict=True)))
     elif ending == ".json":
-        document = summary | {"strategies": as_dicts(game, strategies)}
+        document = {**summary, "strategies": as_dicts(strategies)}
         write_text(path, json.dumps(document, indent=1, default=str))
     else:
         raise FileError(f"{path}: strategies are written as .csv or .json")
 
 
-def as_dicts(game: Any, strategies: Any) -> list[dict[str, Any]]:
+def as_dicts(strategies: Sequence[Strategy]) -> list[dict[str, object]]:
     """Each strategy as {action: probability}, or in a tree {information set: {...}}."""
-    if isinstance(game, MatrixGame):
-        return [strategy.mix(0) for strategy in strategies]
-    if isinstance(game, SequenceGame):
-        return [strategy.to_dict() for strategy in strategies]
-    table = game.table(*strategies)
-    found: list[dict[str, Any]] = [{}, {}]
-    columns = (table[name].tolist() for name in ("player", "infoset", "action", "probability"))
-    for player, infoset, action, probability in zip(*columns, strict=True):
-        found[player].setdefault(infoset, {})[action] = probability
-    return found
+    return [{str(key): entry for key, entry in own.to_dict().items()} for own in strategies]
 
 
-def read_strategies(game: Any, path: Any, player: int | None = None) -> dict[int, Any]:
+def read_strategies(game: Game, path: FilePath, player: int | None = None) -> dict[int, Strategy]:
     """The one or two strategies in a file, by player. `player` says whose a lone one is."""
     with naming(path):
         if not isinstance(game, SequenceGame):
@@ -67,10 +59,12 @@ def read_strategies(game: Any, path: Any, player: int | None = None) -> dict[int
             return _whose(game, given[None], player)
         if player is not None and player not in given:
             raise StrategyError(f"there is no strategy for player {player}")
-        return {p: _checked(game, p, given[p]) for p in sorted(given) if player in (None, p)}
+        return {
+            p: _checked(game, p, given[p]) for p in (0, 1) if p in given and player in (None, p)
+        }
 
 
-def _checked(game: SequenceGame, player: int, given: Any) -> Any:
+def _checked(game: SequenceGame, player: int, given: Json) -> Strategy:
     space = game.spaces[player]
     if isinstance(given, dict) and isinstance(game, MatrixGame):
         if any(isinstance(mix, dict) for mix in given.values()):
@@ -85,7 +79,7 @@ def _checked(game: SequenceGame, player: int, given: Any) -> Any:
     return game.strategy(player, given)
 
 
-def _respelt(mapping: Any, names: Any) -> Any:
+def _respelt(mapping: Json, names: Sequence[str]) -> Json:
     """A table drops the spaces around a name, so names are matched without them."""
     if not isinstance(mapping, dict) or mapping.keys() <= set(names):
         return mapping
@@ -93,7 +87,7 @@ def _respelt(mapping: Any, names: Any) -> Any:
     return {spellings.get(key, key): value for key, value in mapping.items()}
 
 
-def _whose(game: SequenceGame, given: Any, player: int | None) -> dict[int, Any]:
+def _whose(game: SequenceGame, given: Json, player: int | None) -> dict[int, Strategy]:
     """A strategy that names no player: both players' in one mapping, or the first whom it fits."""
     if isinstance(given, dict) and player is None and not isinstance(game, MatrixGame):
         split = [
@@ -111,7 +105,7 @@ def _whose(game: SequenceGame, given: Any, player: int | None) -> dict[int, Any]
     raise errors[0]
 
 
-def _from_json(path: Any) -> dict[Any, Any]:
+def _from_json(path: FilePath) -> dict[int | None, Json]:
     try:
         given = json.loads(read_text(path))
     except (json.JSONDecodeError, RecursionError) as error:

@@ -1,17 +1,19 @@
 """Strategies as OpenSpiel's policies and bots."""
 
+from collections.abc import Sequence
 from functools import cached_property
-from typing import Any
+from typing import cast
 
 import numpy as np
 import pyspiel
 from open_spiel.python.policy import TabularPolicy
 
-from hedgerow.errors import GameError
-from hedgerow.games.openspiel.rules import OpenSpielRules
-from hedgerow.games.rules.turns import Decision
-from hedgerow.games.sequence.strategy import draw
+from hedgerow.errors import GameError, HedgerowError
+from hedgerow.games.game import Game
+from hedgerow.games.openspiel.rules import OpenSpielRules, State
+from hedgerow.games.rules.turns import Chance, Decision, Move, Turn
 from hedgerow.games.sequence.tree import TreeGame
+from hedgerow.games.strategy import Strategy, draw
 from hedgerow.runtime.random import generator_of
 
 
@@ -22,14 +24,16 @@ class KeyedPolicy(TabularPolicy):
     def _rules(self) -> OpenSpielRules:
         return OpenSpielRules(self.game)
 
-    def _state_key(self, state: Any, player: int | None) -> str:
+    def _state_key(self, state: pyspiel.State, player: int | None) -> str:
         player = state.current_player() if player is None else player
         return f"{player}: {self._rules.knowledge(state, player)}"
 
 
-def to_policy(game: Any, strategies: Any) -> Any:
+def to_policy(
+    game: Game, strategies: Sequence[Strategy], original: pyspiel.Game | None
+) -> TabularPolicy:
     """A `TabularPolicy` for the OpenSpiel game that `game` came from."""
-    rules = _rules_of(game)
+    rules = _rules_of(game, original)
     if not isinstance(game, TreeGame):
         raise GameError(f"{game.name} is too large for a table of every decision: use to_bot()")
     positions = _one_position_each(game, rules)
@@ -38,7 +42,7 @@ def to_policy(game: Any, strategies: Any) -> Any:
     policy = kind(rules.openspiel, states=dict(enumerate([*positions[0], *positions[1]])))
     table = policy.action_probability_array
     for player, strategy in enumerate(strategies):
-        space, floats = strategy.space, strategy.rounded.probabilities
+        space, floats = game.spaces[player], game.strategy(player, strategy).rounded.probabilities
         for infoset, position in enumerate(positions[player]):
             if actions := position.legal_actions(player):
                 row = policy.state_lookup[policy._state_key(position, player)]
@@ -49,43 +53,65 @@ def to_policy(game: Any, strategies: Any) -> Any:
 class Bot(pyspiel.Bot):
     """Plays a strategy in OpenSpiel: at random, where a sampled strategy has never been."""
 
-    def __init__(self, game: Any, strategy: Any, seed: int | None) -> None:
+    def __init__(
+        self, game: Game, strategy: Strategy, seed: int | None, original: pyspiel.Game | None
+    ) -> None:
         pyspiel.Bot.__init__(self)
-        self.rules, self.strategy = _rules_of(game), strategy
+        self.rules, self.strategy = _rules_of(game, original), strategy
+        if isinstance(game, TreeGame) and self.rules.openspiel is not game.openspiel:
+            _one_position_each(game, self.rules)
         self.generator = generator_of(seed)
 
     def player_id(self) -> int:
         return self.strategy.player
 
-    def restart_at(self, state: Any) -> None:
+    def restart_at(self, state: pyspiel.State) -> None:
         pass
 
-    def step(self, state: Any) -> int:
+    def step(self, state: pyspiel.State) -> int:
         _, name, actions = self.rules.decision(state, self.strategy.player)
-        chances = self.strategy[name].values() if name in self.strategy else [1] * len(actions)
-        return draw(dict(zip(actions, chances, strict=True)), self.generator)
+        try:
+            chances = self.strategy[name].values()
+        except KeyError:
+            chances = [1] * len(actions)
+        return cast(int, draw(dict(zip(actions, chances, strict=True)), self.generator))
 
 
-def _rules_of(game: Any) -> OpenSpielRules:
-    if getattr(game, "openspiel", None) is None:
+def _rules_of(game: Game, original: pyspiel.Game | None) -> OpenSpielRules:
+    """The rules of `original`, or else of the game's own origin."""
+    if original is None and game.openspiel is None:
         raise GameError(
             f"{game.name} did not come from OpenSpiel: solve 'openspiel:<its name there>'"
         )
-    return OpenSpielRules(game.openspiel)
+    try:
+        return OpenSpielRules(game.openspiel if original is None else original)
+    except HedgerowError:
+        raise _not_it(game) from None
 
 
-def _one_position_each(game: TreeGame, rules: OpenSpielRules) -> list[list[Any]]:
-    """An OpenSpiel state in each information set, replaying only the moves that lead to them."""
+def _not_it(game: Game) -> GameError:
+    return GameError(
+        f"a saved solution keeps only the game string of {game.name}, and this needs the very "
+        "pyspiel.Game that was solved: pass that as the argument `game`"
+    )
+
+
+def _one_position_each(game: TreeGame, rules: OpenSpielRules) -> list[list[pyspiel.State]]:
+    """An OpenSpiel state in each information set, replaying only the moves that lead to them.
+
+    Rules that turn out to be those of another game are refused.
+    """
     tree = game.histories
-    states: dict[int, tuple[Any, int | None]] = {0: rules.start()}
+    states: dict[int, State] = {0: rules.start()}
 
-    def position(node: int) -> Any:
+    def position(node: int) -> pyspiel.State:
         path = [node]
         while path[-1] not in states:
             path.append(int(tree.parent[path[-1]]))
         for parent, child in zip(path[:0:-1], path[-2::-1], strict=True):
-            turn = rules.turn(states[parent])
-            moves = turn.actions if isinstance(turn, Decision) else list(turn.outcomes)  # type: ignore[union-attr]
+            moves = _moves(rules.turn(states[parent]))
+            if len(moves) != len(tree.actions[tree.owner[parent]][tree.infoset[parent]]):
+                raise _not_it(game)
             states[child] = rules.after(states[parent], moves[tree.move[child]])
         return states[node][0]
 
@@ -94,4 +120,13 @@ def _one_position_each(game: TreeGame, rules: OpenSpielRules) -> list[list[Any]]
         nodes = np.flatnonzero(tree.owner == player)
         firsts = np.unique(tree.infoset[nodes], return_index=True)[1]
         found.append([position(node) for node in nodes[firsts].tolist()])
+        names = [str(rules.decision(state, player).infoset) for state in found[-1]]
+        if names != list(tree.names[player]):
+            raise _not_it(game)
     return found
+
+
+def _moves(turn: Turn) -> Sequence[Move]:
+    if isinstance(turn, Decision):
+        return turn.actions
+    return list(turn.outcomes) if isinstance(turn, Chance) else []

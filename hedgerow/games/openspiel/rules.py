@@ -4,11 +4,10 @@ import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
 
 import pyspiel
 
-from hedgerow.errors import GameError, unknown
+from hedgerow.errors import GameError, brief, unknown
 from hedgerow.games.rules.turns import Chance, Decision, Payoff, Rules, Turn
 
 TYPE = pyspiel.GameType
@@ -16,13 +15,17 @@ TERMINAL = int(pyspiel.PlayerId.TERMINAL)
 CHANCE = int(pyspiel.PlayerId.CHANCE)
 SIMULTANEOUS = int(pyspiel.PlayerId.SIMULTANEOUS)
 
+# OpenSpiel's state, and player 0's half of a simultaneous move, once made.
+State = tuple[pyspiel.State, int | None]
+
 
 class OpenSpielRules(Rules):
     """An OpenSpiel game, or its game string. Simultaneous moves are made in turn, unseen."""
 
     name = "openspiel"
+    openspiel: pyspiel.Game
 
-    def __init__(self, game: Any) -> None:
+    def __init__(self, game: pyspiel.Game | str) -> None:
         self.openspiel = load_game(game) if isinstance(game, str) else game
         self.name = f"openspiel:{self.openspiel}".removesuffix("()")
         kind = self.openspiel.get_type()
@@ -37,14 +40,13 @@ class OpenSpielRules(Rules):
         if self.by_history and not perfect:
             raise GameError(f"{self.name} does not say what its players know (information states)")
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         return OpenSpielRules, (self.openspiel,)
 
-    def start(self) -> tuple[Any, int | None]:
-        """A state is OpenSpiel's, and player 0's half of a simultaneous move, once made."""
+    def start(self) -> State:
         return self.openspiel.new_initial_state(), None
 
-    def turn(self, state: tuple[Any, int | None]) -> Turn:
+    def turn(self, state: State) -> Turn:
         position, half = state
         player = position.current_player()
         if player == TERMINAL:
@@ -53,20 +55,25 @@ class OpenSpielRules(Rules):
             return Chance(dict(position.chance_outcomes()))
         return self.decision(position, int(half is not None) if player == SIMULTANEOUS else player)
 
-    def decision(self, position: Any, player: int) -> Decision:
+    def decision(self, position: pyspiel.State, player: int) -> Decision:
         """What `player` knows and may do in an OpenSpiel state."""
         name, actions = self.knowledge(position, player), position.legal_actions(player)
-        if not actions:
+        if actions:
+            return Decision(player, name, actions)
+        if position.is_simultaneous_node() and position.legal_actions(1 - player):
             return Decision(player, (name, "waits"), [0])
-        return Decision(player, name, actions)
+        raise GameError(
+            f"{self.name} has a state that is not the end, in which player {player} has no legal "
+            f"action: after the moves {brief(position.history())}"
+        )
 
-    def knowledge(self, position: Any, player: int) -> str:
+    def knowledge(self, position: pyspiel.State, player: int) -> str:
         """The name of `player`'s information set."""
         if self.by_history:
             return position.history_str()
         return position.information_state_string(player)
 
-    def after(self, state: tuple[Any, int | None], move: int) -> tuple[Any, int | None]:
+    def after(self, state: State, move: int) -> State:
         position, half = state
         if not (self.simultaneous and position.is_simultaneous_node()):
             return position.child(move), None
@@ -76,14 +83,14 @@ class OpenSpielRules(Rules):
         position.apply_actions([half, move])
         return position, None
 
-    def label(self, state: tuple[Any, int | None], move: int) -> str:
+    def label(self, state: State, move: int) -> str:
         position, half = state
         player = position.current_player()
         mover = int(half is not None) if player == SIMULTANEOUS else player
         return position.action_to_string(mover, move)
 
 
-def load_game(text: str) -> Any:
+def load_game(text: str) -> pyspiel.Game:
     """The game that an OpenSpiel game string names."""
     name = text.partition("(")[0].strip()
     if name.startswith("python_"):

@@ -1,20 +1,42 @@
 """Games too large to write down, given by their best responses."""
 
 from abc import abstractmethod
-from collections.abc import Hashable, Mapping
-from typing import Any
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from typing import Any, Self
 
 import numpy as np
 
-from hedgerow.errors import GameError, StrategyError, brief
-from hedgerow.games.game import Game
+from hedgerow.errors import StrategyError, brief
+from hedgerow.games.game import Table, ZeroSum
+from hedgerow.games.mixes import DUST, distribution
 from hedgerow.games.sequence.matrix import MatrixGame
-from hedgerow.games.sequence.strategy import MixedStrategy, distribution
+from hedgerow.games.sequence.strategy import MixedStrategy, SequenceStrategy
+from hedgerow.games.strategy import Seed, draw
+from hedgerow.rational import Number
 
-Mix = Mapping[Any, float]
+# Any hashable object that the game's author chooses.
+Action = Any
+Mix = Mapping[Action, float]
 
 
-class OracleGame(Game):
+class Mixture(dict[Action, float]):
+    """A strategy in an oracle game: {action: probability}."""
+
+    def __init__(self, player: int, items: Iterable[tuple[Action, float]]) -> None:
+        super().__init__(items)
+        self.player = player
+
+    def to_dict(self) -> dict[Action, float]:
+        return dict(self)
+
+    def sample(self, infoset: str | None = None, seed: Seed = None) -> Action:
+        return draw(self, seed)
+
+    def is_sound(self) -> bool:
+        return all(chance >= 0 for chance in self.values()) and abs(sum(self.values()) - 1) <= DUST
+
+
+class OracleGame(ZeroSum[Mixture]):
     """A matrix game that is never tabulated. Write the four abstract methods.
 
     Actions are any hashable objects. The certificate is as exact as the two oracles are.
@@ -29,7 +51,7 @@ class OracleGame(Game):
         """Any one action of each player."""
 
     @abstractmethod
-    def payoff(self, row: Any, column: Any) -> float:
+    def payoff(self, row: Action, column: Action) -> float:
         """What player 0 gets."""
 
     @abstractmethod
@@ -40,8 +62,8 @@ class OracleGame(Game):
     def best_column(self, rows: Mix) -> Hashable:
         """Player 1's best action against {action: probability}."""
 
-    def strategy(self, player: int, given: Any = None) -> "Mixture":
-        if isinstance(given, MixedStrategy) and isinstance(given.game, FoundActions):
+    def strategy(self, player: int, given: object = None) -> Mixture:
+        if isinstance(given, _FoundStrategy):
             given = given.to_dict()
         if not isinstance(given, Mapping):
             raise StrategyError(
@@ -55,48 +77,49 @@ class OracleGame(Game):
         pairs = ((a, b, p * q) for a, p in row.items() for b, q in column.items() if p and q)
         return float(sum(chance * self.payoff(a, b) for a, b, chance in pairs))
 
-    def reply(self, strategy: "Mixture") -> "Mixture":
+    def reply(self, strategy: Mixture) -> Mixture:
         oracle = self.best_row if strategy.player else self.best_column
         played = {action: chance for action, chance in strategy.items() if chance}
-        return Mixture(1 - strategy.player, {oracle(played): 1.0})
+        return Mixture(1 - strategy.player, [(oracle(played), 1.0)])
 
-    def guarantee(self, strategy: "Mixture") -> float:
+    def guarantee(self, strategy: Mixture) -> float:
         reply = self.reply(strategy)
         return self.expected(reply, strategy) if strategy.player else self.expected(strategy, reply)
 
     def describe(self) -> str:
         return "given by best-response oracles"
 
-    def table(self, row: Any, column: Any) -> dict[str, Any]:
-        return self.record()
-
-    def record(self) -> dict[str, Any]:
-        raise GameError(f"{self.name} is code: only its solution, over the actions found, is data")
-
-
-class Mixture(dict[Any, float]):
-    """A strategy in an oracle game: {action: probability}."""
-
-    def __init__(self, player: int, items: Any) -> None:
-        super().__init__(items)
-        self.player = player
+    def table(self, *profile: Mixture) -> Table:
+        found = FoundActions.among(self, [list(mixture) for mixture in profile])
+        weights = (np.array(list(mixture.values())) for mixture in profile)
+        return found.table(*found.strategies_from(*weights))
 
 
 class _FoundStrategy(MixedStrategy):
-    def to_dict(self) -> dict[Any, Any]:
+    actions: Sequence[Action]
+
+    def to_dict(self) -> dict[Action, Number]:
         """{action: probability}, with the actions as the oracles gave them."""
-        actions = self.game.actions[self.player]  # type: ignore[attr-defined]
-        return {action: chance for action, chance in zip(actions, self, strict=True) if chance}
+        return {action: chance for action, chance in zip(self.actions, self, strict=True) if chance}
 
 
 class FoundActions(MatrixGame):
     """The part of an oracle game among the `actions` that its oracles have given."""
 
-    strategy_type = _FoundStrategy
-
-    def __init__(self, payoffs: np.ndarray, actions: Any, name: str) -> None:
+    def __init__(self, payoffs: np.ndarray, actions: Sequence[Sequence[Action]], name: str) -> None:
         super().__init__(payoffs, actions[0], actions[1], name)
         self.actions = actions
+
+    @classmethod
+    def among(cls, game: OracleGame, actions: Sequence[Sequence[Action]]) -> Self:
+        """Tabulate these actions."""
+        payoffs = [[game.payoff(row, column) for column in actions[1]] for row in actions[0]]
+        return cls(np.array(payoffs, np.float64), actions, game.name)
+
+    def strategy_of(self, player: int, probabilities: np.ndarray) -> SequenceStrategy:
+        strategy = _FoundStrategy(self.spaces[player], player, probabilities)
+        strategy.actions = self.actions[player]
+        return strategy
 
     def describe(self) -> str:
         return f"{self.shape[0]:,} x {self.shape[1]:,} actions found by the oracles"

@@ -1,7 +1,7 @@
 """An inspection game on a graph."""
 
-from collections import Counter
-from typing import Any
+from collections import defaultdict
+from collections.abc import Hashable
 
 import networkx as nx
 import numpy as np
@@ -9,7 +9,7 @@ from scipy.sparse import csr_array
 from scipy.sparse.csgraph import dijkstra
 
 from hedgerow.errors import GameError, StrategyError, brief
-from hedgerow.games.oracle.game import Mix, Mixture, OracleGame
+from hedgerow.games.oracle.game import Action, Mix, Mixture, OracleGame
 
 
 class PathInspection(OracleGame):
@@ -28,7 +28,9 @@ class PathInspection(OracleGame):
     name = "path inspection"
     payoff_range = (0.0, 1.0)
 
-    def __init__(self, graph: Any, source: Any, target: Any, detection: float | str = 1.0) -> None:
+    def __init__(
+        self, graph: nx.Graph, source: Hashable, target: Hashable, detection: float | str = 1.0
+    ) -> None:
         for node in (source, target):
             if node not in graph:
                 raise GameError(f"the graph has no node {brief(node)}")
@@ -47,7 +49,7 @@ class PathInspection(OracleGame):
         # Each way to step along an edge, as one number for its two ends.
         self._step = tails * self._size + heads
 
-    def strategy(self, player: int, given: Any = None) -> Mixture:
+    def strategy(self, player: int, given: object = None) -> Mixture:
         mixture = super().strategy(player, given)
         for action in mixture:
             for edge in action if player and isinstance(action, tuple) else [action]:
@@ -55,20 +57,21 @@ class PathInspection(OracleGame):
                     raise StrategyError(f"{brief(edge)} is not an edge, as the graph lists them")
         return mixture
 
-    def start(self) -> tuple[Any, Any]:
+    def start(self) -> tuple[Action, Action]:
         path = self.best_column({})
         return path[0], path
 
-    def payoff(self, row: Any, column: Any) -> float:
+    def payoff(self, row: Action, column: Action) -> float:
         return self.detection[row] if row in column else 0.0
 
-    def best_row(self, columns: Mix) -> Any:
-        caught: Any = Counter()
+    def best_row(self, columns: Mix) -> Action:
+        caught: defaultdict[Action, float] = defaultdict(float)
         for path, chance in columns.items():
-            caught.update({edge: chance * self.detection[edge] for edge in path})
-        return max(caught, key=caught.get)
+            for edge in dict.fromkeys(path):
+                caught[edge] += chance * self.detection[edge]
+        return max(caught, key=caught.__getitem__)
 
-    def best_column(self, rows: Mix) -> tuple[Any, ...]:
+    def best_column(self, rows: Mix) -> tuple[Action, ...]:
         """Most paths tie at no risk. Noise at the level of rounding picks one unlike the last.
 
         Paths that shared most of their edges would have to be ruled out one edge at a time.
@@ -93,7 +96,7 @@ class PathInspection(OracleGame):
         return tuple(self._edges[number] for number in path)
 
 
-def _detection(graph: Any, edge: Any, given: float | str) -> float:
+def _detection(graph: nx.Graph, edge: Action, given: float | str) -> float:
     chance = graph.edges[edge].get(given) if isinstance(given, str) else given
     if isinstance(chance, str) or chance is None or not 0 <= chance <= 1:
         raise GameError(f"detection on edge {brief(edge)} must be from 0 to 1, not {brief(chance)}")

@@ -1,33 +1,44 @@
 """One decision of a solved spot, hand by hand, as a player looks at it."""
 
+from collections.abc import Sequence
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, cast
 
 import numpy as np
 
 from hedgerow.errors import UnknownNameError, brief
-from hedgerow.games.poker.betting.tree import DECISION
+from hedgerow.games.game import Table
+from hedgerow.games.poker.cards.boards import HAND_MAPS, locate
 from hedgerow.games.poker.cards.deck import CLASS_OF, CLASSES, HANDS, spell
 from hedgerow.games.poker.cards.ranges import parse_range
 from hedgerow.games.poker.cards.strength import equities
-from hedgerow.games.poker.kernels.response import Judge, judging_walk
-from hedgerow.games.poker.kernels.walk import REACH, VALUES
-from hedgerow.games.poker.kernels.workspace import Workspace
-from hedgerow.games.poker.lines import Position, follow_to_decision, place
+from hedgerow.games.poker.judge import Judge, finest
+from hedgerow.games.poker.layout import Layout
+from hedgerow.games.poker.lines import Position, place
+from hedgerow.games.poker.strategy import HoldemStrategy
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+# How many boards' surveys a strategy keeps.
+REMEMBERED = 5
 
 
 class Survey(NamedTuple):
-    """One board under a pair of strategies. Each field is a pair, by player.
+    """One board of a `layout`, under a pair of strategies. The other fields are by player.
 
     Attributes:
+        hands: The hands' numbers, by position.
         reach, values: [row, position], as the walk leaves them.
         shares, fits: [own position, other's position], equity and whether they share no card.
     """
 
-    reach: Any
-    values: Any
-    shares: Any
-    fits: Any
+    layout: Layout
+    hands: Sequence[np.ndarray]
+    reach: Sequence[np.ndarray]
+    values: Sequence[np.ndarray]
+    shares: Sequence[np.ndarray]
+    fits: Sequence[np.ndarray]
 
 
 class Situation:
@@ -48,30 +59,31 @@ class Situation:
     EV and equity are NaN for a hand against which the other player never gets here.
     """
 
-    def __init__(self, strategies: Any, line: Any) -> None:
-        spot = strategies[0].game
-        position = follow_to_decision(spot, line)
-        node, player = position.node, position.node.player
-        self.line, self.board, self.player = position.line, spell(position.cards), player
-        self.actions, self.pot = list(node.children), spot.pot + sum(node.stakes)
+    def __init__(self, game: Layout, profile: Sequence[HoldemStrategy], position: Position) -> None:
+        spot, node, player = game.spot, position.node, position.node.player
+        self._position, self.line, self.board = position, position.line, spell(position.cards)
+        self.player, self.actions = player, list(node.children)
+        self.pot = spot.pot + sum(node.stakes)
 
-        survey = _survey(strategies, position)
-        numbers = position.hands(spot.tree.hands, player)
+        survey = _survey(game, profile, position.cards)
+        symmetry = locate(survey.layout.boards, position.cards)[1]
+        _, rows, first = survey.layout.place(position)
+        numbers = np.argsort(HAND_MAPS[symmetry])[survey.hands[player]]
         order = np.lexsort((-numbers, CLASS_OF[numbers]))
-        theirs = survey.reach[1 - player][node.rows[1 - player]]
+        theirs = survey.reach[1 - player][rows[1 - player]]
         facing = (survey.fits[player] @ theirs)[order]
         against = np.where(facing > 0, facing, np.nan)
-        values = survey.values[player][node.first : node.first + len(self.actions), order].T
+        values = survey.values[player][first : first + len(self.actions), order].T
 
         self.numbers = numbers[order]
-        self.weight = survey.reach[player][node.rows[player], order]
-        self.frequencies = strategies[player].frequencies(position)[order]
+        self.weight = survey.reach[player][rows[player], order]
+        self.frequencies = profile[player].frequencies(position, self.numbers)
         self.action_evs = values / against[:, None] + spot.pot / 2 + node.stakes[player]
         self.ev = (self.frequencies * self.action_evs).sum(axis=1)
         self.equity = (survey.shares[player] @ theirs)[order] / against
         pairs = self.weight * facing
         self.share = pairs / (pairs.sum() or 1)
-        dealt = [spot.weights[p][position.hands(spot.tree.hands, p)] for p in (0, 1)]
+        dealt = [spot.weights[p][survey.hands[p]] for p in (0, 1)]
         self.reach = float(pairs.sum() / (dealt[0] @ survey.fits[0] @ dealt[1] or 1))
 
     @cached_property
@@ -84,14 +96,14 @@ class Situation:
         return self._merged(np.ones(len(self.numbers), bool))
 
     @cached_property
-    def combos(self) -> Any:
+    def combos(self) -> "pd.DataFrame":
         """A DataFrame by combination: each action's frequency, ev, equity and weight."""
         import pandas as pd
 
         return pd.DataFrame(self._columns(), pd.Index(self.hands, name="hand"))
 
     @cached_property
-    def classes(self) -> Any:
+    def classes(self) -> "pd.DataFrame":
         """The same for each of the 169 classes. One that is not in the range has weight 0."""
         import pandas as pd
 
@@ -101,9 +113,23 @@ class Situation:
         """The columns of `classes`, as arrays."""
         return self._grouped(CLASS_OF[self.numbers], len(CLASSES))
 
-    def to_frame(self) -> Any:
+    def to_frame(self) -> "pd.DataFrame":
         """`combos`."""
         return self.combos
+
+    def table(self) -> Table:
+        """Its rows of `Game.table`. Values are player 0's share of the starting pot."""
+        stakes, actions = self._position.node.stakes, len(self.actions)
+        won = self.action_evs - stakes[self.player]
+        names = np.array([*map(self._position.infoset, self.hands)], object)
+        return {
+            "player": np.full(won.size, self.player),
+            "infoset": np.repeat(names, actions),
+            "action": np.tile(np.array(self.actions, object), len(names)),
+            "probability": self.frequencies.ravel(),
+            "reach": np.repeat(self.reach * self.share, actions),
+            "action_value": (self.pot - sum(stakes) - won if self.player else won).ravel(),
+        }
 
     def __getitem__(self, hands: str) -> dict[str, float]:
         """The figures for a combination, a class or any range: "AhKh", "AKs" or "TT+"."""
@@ -136,59 +162,19 @@ class Situation:
         return result | {"weight": np.bincount(group, self.weight, count)}
 
 
-def _survey(strategies: Any, position: Position) -> Survey:
+def _survey(game: Layout, profile: Sequence[HoldemStrategy], cards: tuple[int, ...]) -> Survey:
     """Walk down to a board and through all that is below it, once for each player."""
-    spot, board, notes = strategies[0].game, position.board, strategies[0].notes
-    key = (board.number, strategies[1])
+    layout, notes = finest(game, profile), profile[0].notes
+    board = locate(layout.boards, cards)[0]
+    key = (game, board.number, profile[1])
     if key not in notes:
-        tree = spot.tree
-        tour, level = tree.route.tour, tree.route.level[board.number]
-        count = tree.hands.held[board.number]
-        start, stop = (np.argmax(tour == step) for step in (board.number, ~board.number))
-        way = np.concatenate([[0, board.parent][:level], tour[start : stop + 1]]).astype(np.int64)
-        judge = Judge((strategies[0].weights, strategies[1].weights), False, False)
-        workspace = Workspace(tree, spot.plan(), np.float64)
-        reach, values = {}, {}
-        for player in (0, 1):
-            workspace.walk(judging_walk, judge, player, way if level else None)
-            reach[1 - player] = workspace.region(level, REACH)[:, : count[1 - player]].copy()
-            values[player] = workspace.region(level, VALUES)[:, : count[player]].copy()
-        hands = [tree.hands.hand[board.number, player, : count[player]] for player in (0, 1)]
-        shares, fits = equities(board.cards, *hands)
-        while len(notes) > 4:
+        judge, counts = Judge(game, profile), layout.counts[board.number]
+        reach, values = zip(*(judge.survey(board, player) for player in (0, 1)), strict=True)
+        hands = [layout.hands.hand[board.number, player, : counts[player]] for player in (0, 1)]
+        shares, fitting = equities(board.cards, *hands)
+        fits = fitting.astype(np.float64)
+        if len(notes) == REMEMBERED:
             del notes[next(iter(notes))]
-        fits = fits.astype(np.float64)
-        notes[key] = Survey(reach, values, (shares * fits, ((1 - shares) * fits).T), (fits, fits.T))
-    return notes[key]
-
-
-def lines_of_street(node: Any, line: tuple[str, ...] = ()) -> list[tuple[Any, tuple[str, ...]]]:
-    """Every decision from `node` until the next card, with its line."""
-    found, waiting = [], [(node, line)]
-    while waiting:
-        node, line = waiting.pop()
-        if node.kind == DECISION:
-            found.append((node, line))
-            waiting += [(child, (*line, label)) for label, child in reversed(node.children.items())]
-    return found
-
-
-def first_street_table(strategies: Any) -> dict[str, Any]:
-    """The columns of `Game.table` for the first street. Values are player 0's share of the pot."""
-    spot, parts = strategies[0].game, []
-    for node, line in lines_of_street(spot.streets[0].nodes[0]):
-        here = Situation(strategies, line)
-        actions = len(here.actions)
-        won = here.action_evs - node.stakes[node.player]
-        names = [f"{hand}: {', '.join(line)}".rstrip(": ") for hand in here.hands]
-        part = {
-            "player": np.full(won.size, here.player),
-            "infoset": np.repeat(np.array(names, object), actions),
-            "action": np.tile(np.array(here.actions, object), len(names)),
-            "probability": here.frequencies.ravel(),
-            "reach": np.repeat(here.reach * here.share, actions),
-            "action_value": (spot.pot - won if here.player else won).ravel(),
-        }
-        parts.append(part)
-    names = ["player", "infoset", "action", "probability", "reach", "action_value"]
-    return {name: np.concatenate([part[name] for part in parts] or [[]]) for name in names}
+        both = (shares * fits, ((1 - shares) * fits).T)
+        notes[key] = Survey(layout, hands, reach[::-1], values, both, (fits, fits.T))
+    return cast(Survey, notes[key])

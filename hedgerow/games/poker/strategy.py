@@ -1,58 +1,117 @@
 """A hold'em strategy."""
 
-from typing import Any
+from collections.abc import Hashable
+from functools import cached_property
 
 import numpy as np
 
-from hedgerow.errors import StrategyError, UnknownNameError, brief
-from hedgerow.games.poker.cards.deck import HAND_OF, parse_cards
-from hedgerow.games.poker.lines import Position, follow_to_decision, place
-from hedgerow.games.sequence.strategy import draw
+from hedgerow.errors import StrategyError, TooLargeError, UnknownNameError, brief
+from hedgerow.games.poker.cards.deck import HAND_OF, HANDS, parse_cards, spell
+from hedgerow.games.poker.kernels.route import padded
+from hedgerow.games.poker.kernels.storage import copy_rows
+from hedgerow.games.poker.layout import Layout
+from hedgerow.games.poker.lines import Position, place
+from hedgerow.games.poker.locks import Lock
+from hedgerow.games.strategy import Seed, Strategy, draw
+from hedgerow.runtime.halves import SHARE
+
+# The most probabilities that are listed one by one.
+MAX_LISTED = 20_000_000
+_INFINITY_BITS = np.float32(np.inf).view(np.uint32)
 
 
-class HoldemStrategy:
+class HoldemStrategy(Strategy):
     """One player's strategy. Look up a hand and a line: `strategy["AhKh: check, bet 100"]`.
 
     Attributes:
-        weights: float32 blocks [sequence, hand], board after board. Each hand plays in proportion
-            to its weights at a decision, or evenly if all are zero.
+        weights: Blocks [sequence, hand], as the `layout` has them, in float32 or in 16 bits. A hand
+            plays in proportion to its weights at a decision, or evenly if all are zero.
+        locks: Those of the spot that it was made for. They come before the weights.
+        notes: What `Situation` has worked out about the last few boards.
     """
 
-    def __init__(self, game: Any, player: int, weights: np.ndarray) -> None:
-        self.game, self.player, self.weights = game, player, weights
-        # What `Situation` has worked out about the last few boards.
-        self.notes: dict[Any, Any] = {}
+    def __init__(self, layout: Layout, player: int, weights: np.ndarray) -> None:
+        self.layout, self.player, self.weights = layout, player, weights
+        self.notes: dict[Hashable, object] = {}
 
-    def frequencies(self, position: Position) -> np.ndarray:
-        """[position of hand, action] at one of this player's decisions."""
-        count, actions = self.game.tree.hands.held, len(position.node.children)
-        hands = count[position.board.number, self.player]
-        if actions == 1:
-            return np.ones((hands, 1))
-        start, stride = position.block(self.game, count)
-        block = self.weights[start : start + actions * stride].reshape(actions, stride)
-        weights = block[:, :hands].T.astype(np.float64)
+    @cached_property
+    def locks(self) -> list[Lock]:
+        locks = self.layout.spot.parsed_locks
+        return [lock for lock in locks if lock.position.node.player == self.player]
+
+    def is_sound(self) -> bool:
+        return self._sound
+
+    def frequencies(self, position: Position, hands: np.ndarray) -> np.ndarray:
+        """[hand, action] at one of this player's decisions, for hands that they may hold there."""
+        actions, width = len(position.node.children), padded.function(len(hands))
+        block = np.ones((actions, width))
+        if actions > 1:
+            start, stride, columns = self.layout.block(position, np.resize(hands, width))
+            row, ones = np.arange(actions), np.ones(width)
+            copy_rows(self.weights, start + row * stride, columns, ones, block.ravel(), row * width)
+        weights = block[:, : len(hands)].T
         weights[~weights.any(axis=1)] = 1
+        for lock in self.locks:
+            if lock.position.line == position.line:
+                weights[lock.hands[hands]] = lock.mix
         return weights / weights.sum(axis=1, keepdims=True)
 
     def __getitem__(self, infoset: str) -> dict[str, float]:
         hand, _, line = str(infoset).partition(":")
-        position, cards = follow_to_decision(self.game, line), parse_cards(hand)
+        position, cards = self.layout.spot.start.decision(line), parse_cards(hand)
         if position.node.player != self.player:
             raise StrategyError(f"it is not player {self.player}'s turn {place(position.line)}")
-        hands = position.hands(self.game.tree.hands, self.player)
-        if len(cards) != 2 or HAND_OF[cards] not in hands:
+        if (
+            len(cards) != 2
+            or not self.layout.spot.holds(self.player, position.cards)[HAND_OF[cards]]
+        ):
             raise UnknownNameError(f"player {self.player} cannot hold {brief(hand)} there")
-        chances = self.frequencies(position)[hands == HAND_OF[cards]][0]
-        return dict(zip(position.node.children, chances.tolist(), strict=True))
+        (chances,) = self.frequencies(position, np.array([HAND_OF[cards]])).tolist()
+        return dict(zip(position.node.children, chances, strict=True))
 
-    def sample(self, infoset: str, seed: Any = None) -> str:
-        """Draw an action. `seed` is a number or a `numpy.random.Generator`."""
-        return draw(self[infoset], seed)
+    def to_dict(self) -> dict[str, dict[str, float]]:
+        """{information set: {action: probability}} on every street, if that is not too long."""
+        check_listable(self.layout)
+        spot, found = self.layout.spot, {}
+        names = [spell(hand) for hand in HANDS.tolist()]
+        for position in spot.start.decisions():
+            if position.node.player == self.player:
+                hands = np.flatnonzero(spot.holds(self.player, position.cards))
+                for hand, mix in zip(
+                    hands, self.frequencies(position, hands).tolist(), strict=True
+                ):
+                    found[position.infoset(names[hand])] = dict(
+                        zip(position.node.children, mix, strict=True)
+                    )
+        return found
 
-    def record(self) -> np.ndarray:
-        """What the game's `restore_strategy` needs."""
-        return self.weights
+    def sample(self, infoset: str | None = None, seed: Seed = None) -> str:
+        return draw(self[infoset or ""], seed)
 
     def __repr__(self) -> str:
-        return f"<player {self.player}'s strategy in {self.game.name}>"
+        return f"<player {self.player}'s strategy in hold'em on {self.layout.spot.board}>"
+
+    @cached_property
+    def _sound(self) -> bool:
+        """Any 16 bits are a weight. So is a float32 whose bits come before infinity's."""
+        weights = self.weights
+        if weights.shape != (self.layout.sizes[self.player],):
+            return False
+        if weights.dtype != np.float32:
+            return weights.dtype == SHARE
+        return bool(weights.view(np.uint32).max(initial=0) < _INFINITY_BITS)
+
+
+def check_listable(layout: Layout) -> None:
+    """Refuse a spot with too many probabilities to write out one by one."""
+    real = layout.real
+    copies = np.ones(len(real.boards))
+    for board in real.boards[1:]:
+        copies[board.number] = copies[board.parent] * board.copies
+    count = copies @ np.diff(real.route.start, axis=0).sum(axis=1)
+    if count > MAX_LISTED:
+        raise TooLargeError(
+            f"hold'em on {real.spot.board} has about {count:,.0f} probabilities in all, "
+            f"and up to {MAX_LISTED:,} are listed: save the solution as .hedgerow, which keeps all"
+        )

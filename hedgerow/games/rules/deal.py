@@ -5,9 +5,12 @@ from fractions import Fraction
 import numpy as np
 
 from hedgerow.errors import GameError
+from hedgerow.games.game import LOST
+from hedgerow.games.mixes import check_chance
 from hedgerow.games.rules.histories import CHANCE, Histories, along_paths
 from hedgerow.games.rules.turns import Deal
 from hedgerow.labels import distinct
+from hedgerow.rational import as_meant
 
 Tables = dict[int, np.ndarray]
 
@@ -18,7 +21,7 @@ def deal_out(public: Histories, deal: Deal, payoffs: Tables, probabilities: Tabl
     `payoffs` and `probabilities` hold, by node, the numbers that depend on the hands.
     """
     hands = [distinct(labels) for labels in deal.hands]
-    chances = _checked(deal)
+    chances = deal_chances(deal)
     pairs = np.nonzero(chances)
     probability = _by_pair(public.probability, probabilities, pairs)
     probability[:, 0] = chances[pairs]
@@ -54,23 +57,26 @@ def deal_out(public: Histories, deal: Deal, payoffs: Tables, probabilities: Tabl
         np.insert(owner, 0, CHANCE),
         np.insert(infoset, 0, len(public.actions[CHANCE])),
         np.insert(move, 0, 0),
-        np.insert(_by_pair(public.payoff, payoffs, pairs)[possible], 0, 0.0),
+        np.insert(_by_pair(public.payoff, payoffs, pairs)[possible], 0, 0.0)[None],
         np.insert(probability[possible], 0, 1.0),
         (names[0], names[1]),
         (*actions, [*public.actions[CHANCE], distinct(dealt)]),
         copies(public.exact_payoffs),
         copies(public.exact_probabilities),
+        public.total,
     )
 
 
-def _checked(deal: Deal) -> np.ndarray:
-    chances = np.asarray(deal.probabilities, np.float64)
+def deal_chances(deal: Deal) -> np.ndarray:
+    """The deal's probabilities, checked."""
+    chances = np.asarray(as_meant(np.asarray(deal.probabilities)), np.float64)
     shape = tuple(map(len, deal.hands))
     if chances.shape != shape:
         raise GameError(f"the deal's probabilities have shape {chances.shape}, not {shape}")
-    if not (chances >= 0).all() or not abs(chances.sum() - 1) <= 1e-9:
-        raise GameError("the deal's probabilities must be at least 0, and sum to 1")
-    return chances
+    if not (chances >= 0).all():
+        raise GameError("the deal's probabilities must be at least 0")
+    check_chance(total := chances.sum(), int(np.count_nonzero(chances)), "the deal's probabilities")
+    return chances if abs(total - 1) <= LOST else chances / total
 
 
 def _by_pair(plain: np.ndarray, tables: Tables, pairs: tuple[np.ndarray, ...]) -> np.ndarray:

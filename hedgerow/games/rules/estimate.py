@@ -1,16 +1,16 @@
 """How large a game is, found without walking it."""
 
 import random
-from typing import Any
 
 from hedgerow.errors import TooLargeError
-from hedgerow.games.rules.turns import Chance, Decision, Rules
+from hedgerow.games.rules.turns import Chance, Decision, Move, Rules, State
 
 MAX_DEPTH = 30_000
+# How many of a level's nodes stand for all of it.
 SAMPLE = 100
 
 
-def moves_at(rules: Rules, state: Any) -> list[Any]:
+def moves_at(rules: Rules, state: State) -> list[Move]:
     """The actions or outcomes at a state: none at a leaf."""
     turn = rules.turn(state)
     if isinstance(turn, Decision):

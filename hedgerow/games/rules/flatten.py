@@ -2,27 +2,32 @@
 
 import math
 from array import array
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from fractions import Fraction
-from typing import Any
 
 import numpy as np
 
 from hedgerow.errors import GameError, TooLargeError, brief, setting, whole
-from hedgerow.games.game import LARGEST_PAYOFF
+from hedgerow.games.game import LARGEST_PAYOFF, LOST
+from hedgerow.games.mixes import check_chance
 from hedgerow.games.rules.deal import deal_out
 from hedgerow.games.rules.estimate import MAX_DEPTH, estimate_nodes, too_deep
 from hedgerow.games.rules.histories import CHANCE, LEAF, Histories
-from hedgerow.games.rules.turns import Chance, Decision, Payoff, Rules
+from hedgerow.games.rules.turns import Amount, Chance, Decision, Move, Payoff, Rules, State
 from hedgerow.labels import distinct
-from hedgerow.rational import float_suffices, rational, sums_differ
+from hedgerow.rational import as_meant, float_suffices, rational, sums_differ
+from hedgerow.runtime.resources import available_memory
 
 MAX_NODES = 50_000_000
 # Smaller trees are walked sooner than their size could be estimated.
 ESTIMATE_AFTER = 3_000
 # For this many moves, check that the rules leave each state as it was.
 WATCHED = 40
-# A sum of probabilities may be off by this much: rounding.
-TOLERANCE = 1e-6
+# What a node takes at the height of loading.
+NODE_BYTES = 130
+
+# An information set's number, and its moves.
+Known = tuple[int, tuple[Move, ...]]
 
 
 def flatten(rules: Rules, max_nodes: int | None = None) -> Histories:
@@ -46,12 +51,13 @@ class _Numbers:
         self.exact: dict[int, Fraction] = {}
         self.arrays: dict[int, np.ndarray] = {}
 
-    def add(self, number: Any) -> None:
+    def add(self, number: Amount) -> None:
         """Keep any number that is not a plain float."""
         if isinstance(number, np.ndarray) and number.ndim:
             if self.shape is None:
                 raise TypeError
-            self.arrays[len(self.floats)] = np.broadcast_to(number.astype(np.float64), self.shape)
+            table = as_meant(number).astype(np.float64)
+            self.arrays[len(self.floats)] = np.broadcast_to(table, self.shape)
             number = 1.0
         elif isinstance(number, str):
             raise TypeError
@@ -72,17 +78,18 @@ class _Walk:
         self.max_nodes = max_nodes
         self.nodes = array("i")  # parent, move, owner and infoset, in turn
         self.payoffs, self.chances = _Numbers(shape), _Numbers(shape)
-        self.infosets: list[dict[Any, tuple[int, Any]]] = [{}, {}, {}]
+        self.infosets: list[dict[Hashable, Known]] = [{}, {}, {}]
         self.labels: list[list[tuple[str, ...]]] = [[], [], []]
         self.shared: dict[tuple[str, ...], tuple[str, ...]] = {}
-        self.constant: Any = None
+        self.constant: Amount = None
 
     def run(self) -> None:
         rules, record = self.rules, self.nodes.extend
         turn_at, after = rules.turn, rules.after
         payoffs, chances = self.payoffs, self.chances
         # The moves yet to be made, each as (state before, move, position, chance, parent, depth).
-        stack: list[Any] = [(rules.start(), None, 0, 1.0, 0, 0)]
+        stack: list[tuple[State, Move, int, Amount, int, int]]
+        stack = [(rules.start(), None, 0, 1.0, 0, 0)]
         node, next_check = 0, min(ESTIMATE_AFTER, self.max_nodes) // self.copies
         while stack:
             state, move, position, chance, parent, depth = stack.pop()
@@ -90,20 +97,19 @@ class _Walk:
                 next_check = self._check_size(node, depth)
             if node:
                 state = after(state, move) if node > WATCHED else self._watched(state, move)
-            turn: Any = turn_at(state)
-            kind = type(turn)
-            payoff: Any = 0.0
+            turn = turn_at(state)
+            payoff: Amount = 0.0
             try:
-                if kind is Payoff:
+                if type(turn) is Payoff:
                     record((parent, position, LEAF, 0))
                     payoff = self._payoff(turn.payoffs)
-                elif kind is Decision:
+                elif type(turn) is Decision:
                     player, name, actions = turn
                     infoset, actions = self._infoset(player, name, actions, state)
                     record((parent, position, player, infoset))
                     for at in range(len(actions) - 1, -1, -1):
                         stack.append((state, actions[at], at, 1.0, node, depth + 1))
-                elif kind is Chance:
+                elif type(turn) is Chance:
                     infoset, outcomes = self._outcomes(turn.outcomes, state)
                     record((parent, position, CHANCE, infoset))
                     stack += [(state, *outcome, node, depth + 1) for outcome in reversed(outcomes)]
@@ -124,7 +130,8 @@ class _Walk:
         parent, move, owner, infoset = np.frombuffer(self.nodes, np.intc).reshape(-1, 4).T.copy()
         payoff = np.array(self.payoffs.floats)
         wild = [node for node, table in self.payoffs.arrays.items() if not _tame(table).all()]
-        for node in [*np.flatnonzero(~_tame(payoff))[:1], *wild]:
+        if wild := [*np.flatnonzero(~_tame(payoff))[:1], *wild]:
+            node = wild[0]
             place = self._place(node, parent[node], move[node])
             raise GameError(f"payoffs must be finite, and within {LARGEST_PAYOFF:g} ({place})")
         return Histories(
@@ -132,15 +139,16 @@ class _Walk:
             owner=owner.astype(np.int8),
             infoset=infoset,
             move=move,
-            payoff=payoff,
+            payoffs=payoff[None],
             probability=np.array(self.chances.floats),
             names=(_names(self.infosets[0]), _names(self.infosets[1])),
             actions=tuple(self.labels),
             exact_payoffs=self.payoffs.exact,
             exact_probabilities=self.chances.exact,
+            total=float(self.constant or 0),
         )
 
-    def _watched(self, state: Any, move: Any) -> Any:
+    def _watched(self, state: State, move: Move) -> State:
         before, fields = repr(state), repr(getattr(state, "__dict__", None))
         following = self.rules.after(state, move)
         reused = following is state and repr(getattr(state, "__dict__", None)) != fields
@@ -148,12 +156,12 @@ class _Walk:
             raise GameError("after() changed the state that it was given: it must return a new one")
         return following
 
-    def _payoff(self, payoffs: tuple[Any, ...]) -> Any:
+    def _payoff(self, payoffs: tuple[Amount, ...]) -> Amount:
         if len(payoffs) == 1:
             return payoffs[0]
         if len(payoffs) != 2:
             raise GameError(f"only two players are supported, but there are {len(payoffs)} payoffs")
-        first, second = payoffs
+        first, second = payoffs if type(payoffs[0]) is float else map(_widened, payoffs)
         total = first + second
         if self.constant is None:
             self.constant = np.ravel(total)[0] if isinstance(total, np.ndarray) else total
@@ -165,7 +173,7 @@ class _Walk:
             )
         return first
 
-    def _infoset(self, player: Any, name: Any, actions: Any, state: Any) -> tuple[int, Any]:
+    def _infoset(self, player: int, name: Hashable, actions: Sequence[Move], state: State) -> Known:
         """The information set's number, and its actions."""
         if player not in (0, 1):
             raise GameError(f"only two players, 0 and 1, are supported, not player {brief(player)}")
@@ -184,9 +192,11 @@ class _Walk:
             )
         return known
 
-    def _outcomes(self, outcomes: Any, state: Any) -> tuple[int, list[tuple[Any, int, Any]]]:
+    def _outcomes(
+        self, outcomes: Mapping[Move, Amount], state: State
+    ) -> tuple[int, list[tuple[Move, int, Amount]]]:
         """The number of the list of labels, and each possible (outcome, position, probability)."""
-        outcomes = dict(outcomes)
+        outcomes = {move: _widened(chance) for move, chance in dict(outcomes).items()}
         total = sum(outcomes.values())
         possible = []
         for position, (outcome, chance) in enumerate(outcomes.items()):
@@ -198,16 +208,14 @@ class _Walk:
                 possible.append((outcome, position, chance))
         error = abs(total - 1)
         error = error.max() if isinstance(error, np.ndarray) else error
-        if not error <= TOLERANCE:
-            total = float(np.ravel(total)[np.argmax(abs(total - 1))])
-            raise GameError(f"chance probabilities sum to {total:.9g}, not 1")
-        if error > 1e-14:
+        if not error <= LOST:
+            check_chance(np.ravel(total)[np.argmax(abs(total - 1))], len(possible))
             possible = [(outcome, at, chance / total) for outcome, at, chance in possible]
         key = tuple(self.rules.label(state, outcome) for outcome in outcomes)
         known = self.infosets[CHANCE].get(key) or self._add(CHANCE, key, tuple(outcomes), state)
         return known[0], possible
 
-    def _add(self, owner: int, key: Any, moves: tuple[Any, ...], state: Any) -> tuple[int, Any]:
+    def _add(self, owner: int, key: Hashable, moves: tuple[Move, ...], state: State) -> Known:
         labels = tuple([self.rules.label(state, move) for move in moves])
         if labels not in self.shared:
             self.shared[labels] = distinct(labels)
@@ -219,12 +227,16 @@ class _Walk:
         """Refuse a tree that is too large. Otherwise, say at which node to look again."""
         if depth > MAX_DEPTH:
             raise too_deep(self.rules)
-        allowed = self.max_nodes // self.copies
+        free = available_memory()
+        most = min(self.max_nodes, free // NODE_BYTES)
+        allowed = most // self.copies
         if walked >= allowed or estimate_nodes(self.rules, allowed) > allowed:
+            remedy = "Raise the limit (max_nodes, --max-nodes or HEDGEROW_MAX_NODES), or sample"
+            if most < self.max_nodes:
+                remedy = f"No more fit in the {free / 1e9:,.2f} GB of free memory: sample"
             raise TooLargeError(
-                f"{self.rules.name} is too large to flatten: it has over {self.max_nodes:,} nodes. "
-                "Raise the limit (max_nodes, --max-nodes or HEDGEROW_MAX_NODES), or sample the "
-                "game with the method outcome-sampling"
+                f"{self.rules.name} is too large to flatten: it has over {most:,} nodes. "
+                f"{remedy} the game with the method outcome-sampling"
             )
         return allowed
 
@@ -237,11 +249,18 @@ class _Walk:
         return f"after {brief(', '.join(reversed(labels)))}" if labels else "at the start"
 
 
+def _widened(number: Amount) -> Amount:
+    """Sums of narrow floats would round as no sum of the numbers that they stand for does."""
+    if isinstance(number, np.ndarray):
+        return as_meant(number)
+    return rational(number) if isinstance(number, np.float32) and np.isfinite(number) else number
+
+
 def _tame(payoffs: np.ndarray) -> np.ndarray:
     return abs(payoffs) <= LARGEST_PAYOFF
 
 
-def _names(keys: Any) -> tuple[str, ...]:
+def _names(keys: Iterable[Hashable]) -> tuple[str, ...]:
     """Names as text. The empty name is a fair one for a first move, and stays."""
     names = tuple(map(str, keys))
     return names if len(set(names)) == len(names) else distinct(names)

@@ -4,21 +4,21 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
+from hedgerow.files.archive import Record
 from hedgerow.rational import rationals
 
-# What owns a node, beside players 0 and 1.
-CHANCE, LEAF = 2, 3
+# What owns a node, beside the players 0, 1 and so on. A list by owner has chance's entry last.
+CHANCE, LEAF = -1, -2
 
 ARRAYS = {
     "parent": np.int32,
     "owner": np.int8,
     "infoset": np.int32,
     "move": np.int32,
-    "payoff": np.float64,
+    "payoffs": np.float64,
     "probability": np.float64,
 }
 
@@ -29,13 +29,14 @@ class Histories:
 
     Attributes:
         parent: Each node's parent. The root is node 0, and its own parent.
-        owner: 0, 1, CHANCE or LEAF.
+        owner: A player, CHANCE or LEAF.
         infoset: An index into the owner's `names` and `actions`.
         move: The position, among its parent's actions, of the move that leads to the node.
-        payoff: At a leaf, player 0's payoff. Elsewhere 0.
+        payoffs: [player, node], which is 0 except at a leaf. The last player has no row, since
+            they get what the others leave of `total`.
         probability: After a chance node, the move's probability. Elsewhere 1.
         names: Each player's information sets, in order of first visit.
-        actions: The move labels of each information set of player 0, player 1 and chance.
+        actions: The move labels of each information set, by owner.
         exact_payoffs, exact_probabilities: By node, the fractions that floats do not stand for.
     """
 
@@ -43,15 +44,21 @@ class Histories:
     owner: np.ndarray
     infoset: np.ndarray
     move: np.ndarray
-    payoff: np.ndarray
+    payoffs: np.ndarray
     probability: np.ndarray
-    names: tuple[Sequence[str], Sequence[str]]
+    names: tuple[Sequence[str], ...]
     actions: tuple[Sequence[Sequence[str]], ...]
     exact_payoffs: dict[int, Fraction]
     exact_probabilities: dict[int, Fraction]
+    total: float = 0.0
 
     def __len__(self) -> int:
         return len(self.parent)
+
+    @property
+    def payoff(self) -> np.ndarray:
+        """Player 0's payoffs."""
+        return self.payoffs[0]
 
     @cached_property
     def children(self) -> tuple[np.ndarray, np.ndarray]:
@@ -65,7 +72,7 @@ class Histories:
         first, child = self.children
         return child[first[node] : first[node + 1]].tolist()
 
-    def labels(self, nodes: Any) -> list[str]:
+    def labels(self, nodes: Sequence[int] | np.ndarray | slice) -> list[str]:
         """The labels of the moves that lead to these nodes, of which none is the root."""
         parents = self.parent[nodes]
         columns = self.owner[parents], self.infoset[parents], self.move[nodes]
@@ -90,7 +97,7 @@ class Histories:
             probability[outcomes] /= probability[outcomes].sum()
         return payoff, probability
 
-    def record(self) -> dict[str, Any]:
+    def record(self) -> Record:
         """The tree as plain data and arrays. Each distinct list of actions is written once."""
         lists: dict[Sequence[str], int] = {}
         actions = [
@@ -99,6 +106,7 @@ class Histories:
         ]
         return {
             **{name: getattr(self, name).astype(kind, copy=False) for name, kind in ARRAYS.items()},
+            "total": self.total,
             "names": self.names,
             "action_lists": list(lists),
             "actions": actions,
@@ -107,37 +115,40 @@ class Histories:
         }
 
     @classmethod
-    def restore(cls, record: dict[str, Any]) -> "Histories":
+    def restore(cls, record: Record) -> "Histories":
         """The tree of a `record`, checked, because kernels will trust its indices."""
         lists = [tuple(map(str, labels)) for labels in record["action_lists"]]
         tree = cls(
             **{name: record[name].astype(kind, casting="equiv") for name, kind in ARRAYS.items()},
-            names=(record["names"][0], record["names"][1]),
-            actions=tuple(
-                [lists[at] for at in record["actions"][who].tolist()] for who in range(3)
-            ),
+            names=tuple(record["names"]),
+            actions=tuple([lists[at] for at in owned.tolist()] for owned in record["actions"]),
             exact_payoffs=dict(record["exact_payoffs"]),
             exact_probabilities=dict(record["exact_probabilities"]),
+            total=float(record["total"]),
         )
         if not tree._is_sound():
             raise ValueError("the tree is not well formed")
         return tree
 
     def _is_sound(self) -> bool:
-        if any(getattr(self, name).shape != (len(self),) for name in ARRAYS) or self.parent[0]:
+        players = len(self.names)
+        shapes = dict.fromkeys(ARRAYS, (len(self),)) | {"payoffs": (players - 1, len(self))}
+        shaped = all(getattr(self, name).shape == shape for name, shape in shapes.items())
+        if not shaped or self.parent[0] or len(self.actions) != players + 1:
             return False
         sound = (self.parent >= 0) & (self.parent < np.arange(len(self)).clip(1))
-        sound &= (self.owner >= 0) & (self.owner <= LEAF) & (self.infoset >= 0) & (self.move >= 0)
-        sound &= np.isfinite(self.payoff) & (self.probability >= 0) & (self.probability <= 1 + 1e-9)
-        if not sound.all():
+        sound &= (self.owner >= LEAF) & (self.owner < players)
+        sound &= (self.infoset >= 0) & (self.move >= 0) & np.isfinite(self.payoffs).all(axis=0)
+        sound &= (self.probability >= 0) & (self.probability <= 1 + 1e-9)
+        if not (sound.all() and np.isfinite(self.total)):
             return False
         branches, moves = np.diff(self.children[0]), np.zeros(len(self), np.int64)
-        for owner, lists in enumerate(self.actions):
+        for owner, lists in zip([*range(players), CHANCE], self.actions, strict=True):
             nodes = self.owner == owner
             moves[nodes] = np.array([*map(len, lists)], np.int64)[self.infoset[nodes]]
             newest = np.maximum.accumulate(np.append(-1, self.infoset[nodes]))
             in_order = (np.diff(newest) <= 1).all() and newest[-1] + 1 == len(lists)
-            if owner < CHANCE and not (in_order and len(self.names[owner]) == len(lists)):
+            if owner != CHANCE and not (in_order and len(self.names[owner]) == len(lists)):
                 return False
         whole = np.where(self.owner == CHANCE, branches > 0, branches == moves)
         ends = (branches == 0) == (self.owner == LEAF)

@@ -4,7 +4,15 @@ from abc import ABC, abstractmethod
 from collections.abc import Hashable, Mapping, Sequence
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from hedgerow.errors import GameError
+
+# Whatever the rules' author chooses.
+State = Any
+Move = Any
+# A number, or in rules with a deal an array [hand of player 0, hand of player 1].
+Amount = Any
 
 
 class Decision(NamedTuple):
@@ -18,7 +26,7 @@ class Decision(NamedTuple):
 class Chance(NamedTuple):
     """Nature picks an outcome. `outcomes` maps each to its probability."""
 
-    outcomes: Mapping[Any, Any]
+    outcomes: Mapping[Move, Amount]
 
 
 class Payoff:
@@ -26,7 +34,7 @@ class Payoff:
 
     __slots__ = ("payoffs",)
 
-    def __init__(self, *payoffs: Any) -> None:
+    def __init__(self, *payoffs: Amount) -> None:
         self.payoffs = payoffs[0] if len(payoffs) == 1 and type(payoffs[0]) is tuple else payoffs
 
     def __repr__(self) -> str:
@@ -42,7 +50,7 @@ class Deal(NamedTuple):
     """
 
     hands: tuple[Sequence[str], Sequence[str]]
-    probabilities: Any
+    probabilities: np.ndarray
 
 
 Turn = Decision | Chance | Payoff
@@ -59,26 +67,29 @@ class Rules(ABC):
     """
 
     deal: Deal | None = None
+    # Which of the reports' views shows the game, and the OpenSpiel game behind it, if any.
+    view = "tree"
+    openspiel: object = None
 
     @property
     def name(self) -> str:
         """What to call the game."""
         return type(self).__name__
 
-    def start(self) -> Any:
+    def start(self) -> State:
         """The first state."""
         return ()
 
     @abstractmethod
-    def turn(self, state: Any) -> Turn:
+    def turn(self, state: State) -> Turn:
         """What happens at `state`."""
 
-    def after(self, state: Any, move: Any) -> Any:
+    def after(self, state: State, move: Move) -> State:
         """The state that follows an action or an outcome. It must leave `state` as it is."""
         if not isinstance(state, tuple):
             raise GameError(f"{self.name} has states of its own, so it must write after() too")
         return (*state, move)
 
-    def label(self, state: Any, move: Any) -> str:
+    def label(self, state: State, move: Move) -> str:
         """What to call an action or an outcome."""
         return str(move)

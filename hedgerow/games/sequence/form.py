@@ -1,38 +1,58 @@
 """The sequence form, and exact best responses in it."""
 
 from abc import abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
 
-from hedgerow.games.game import Game
-from hedgerow.games.sequence.space import DecisionSpace
-from hedgerow.games.sequence.strategy import Strategy
+from hedgerow.files.disk import FilePath
+from hedgerow.games.game import Table, ZeroSum, joined
+from hedgerow.games.rules.histories import Histories
+from hedgerow.games.sequence.locks import Fixed, with_locks
+from hedgerow.games.sequence.spaced import Pair, SpacedGame
+from hedgerow.games.sequence.strategy import SequenceStrategy
+from hedgerow.lazy import handed_on
+from hedgerow.rational import Number
 from hedgerow.runtime.kernel import kernel
 
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
 
-class SequenceGame(Game):
+Matrix: TypeAlias = "np.ndarray | csr_array"
+# Payoffs that are all this many times their range away from zero are shifted towards it.
+FAR = 16
+# About how many entries stand for all of the operator's. A prime avoids the period of its rows.
+SAMPLE = 997
+
+
+class SequenceGame(ZeroSum[SequenceStrategy], SpacedGame):
     """A game whose payoff operator is a matrix that fits in memory: a matrix game or a tree.
 
     Attributes:
-        spaces: The two players' decision spaces.
-        operator: Player 0's payoff for each pair of sequences, less `offset` and times the chance
-            of getting there. Dense or sparse. A matrix game leaves out the empty sequences.
+        origin: For a locked game, the game that it came from and what was fixed there.
     """
 
-    spaces: tuple[DecisionSpace, DecisionSpace]
-    operator: Any
-    strategy_type: type[Strategy]
+    # Whether floats have rounded its payoffs so far that they may tie where the real ones do not.
+    blurred = False
+    origin: tuple[SpacedGame, Fixed] | None = None
+
+    @property
+    @abstractmethod
+    def operator(self) -> Matrix:
+        """Player 0's payoff for each pair of sequences, less `offset` and times chance's share.
+
+        It is dense or sparse. A matrix game leaves out the empty sequences.
+        """
 
     @property
     def offset(self) -> float:
         """What is taken off payoffs far from zero, so that it does not eat their digits."""
         low, high = self.payoff_range
         nearest = min(max(low, 0.0), high)
-        return nearest if abs(nearest) > 16 * self.spread else 0.0
+        return nearest if abs(nearest) > FAR * self.spread else 0.0
 
     @property
     def entries(self) -> int:
@@ -46,7 +66,7 @@ class SequenceGame(Game):
         return operator.ravel() if isinstance(operator, np.ndarray) else operator.data
 
     @cached_property
-    def _operators(self) -> tuple[Any, Any]:
+    def _operators(self) -> tuple[Matrix, Matrix]:
         return self.operator, self.operator.T
 
     @cached_property
@@ -57,8 +77,13 @@ class SequenceGame(Game):
             entries[row, column] = entries.get((row, column), 0) + term
         return entries
 
-    def utilities(self, player: int, plan: np.ndarray) -> np.ndarray:
-        """The operator's payoff to player 0 at each of `player`'s sequences, against `plan`."""
+    def utilities(self, strategy: SequenceStrategy) -> np.ndarray:
+        """The operator's payoff to player 0 at each sequence of the player who faces `strategy`."""
+        if strategy.utilities is None:
+            strategy.utilities = self._against(1 - strategy.player, strategy.plan)
+        return strategy.utilities
+
+    def _against(self, player: int, plan: np.ndarray) -> np.ndarray:
         result = np.zeros(self.spaces[player].size + 1, plan.dtype)
         if plan.dtype == object:
             for pair, entry in self.exact_operator.items():
@@ -69,16 +94,16 @@ class SequenceGame(Game):
             result[: operator.shape[0]] = operator @ plan[: operator.shape[1]]
         return result
 
-    def expected(self, row: Strategy, column: Strategy) -> Any:
+    def expected(self, row: SequenceStrategy, column: SequenceStrategy) -> Number:
         if row.probabilities.dtype != column.probabilities.dtype:
             row, column = row.rounded, column.rounded
-        return self._in_units(row.plan @ column.utilities)
+        return self._in_units(row.plan @ self.utilities(column))
 
-    def guarantee(self, strategy: Strategy) -> Any:
+    def guarantee(self, strategy: SequenceStrategy) -> Number:
         sign = 1 if strategy.player else -1
         return self._in_units(sign * self.best_values(strategy)[-1])
 
-    def reply(self, strategy: Strategy) -> Strategy:
+    def reply(self, strategy: SequenceStrategy) -> SequenceStrategy:
         space = self.spaces[1 - strategy.player]
         values = self.best_values(strategy)
         best = np.flatnonzero(space.shortfalls(values) == 0)
@@ -86,10 +111,10 @@ class SequenceGame(Game):
         pure[best[np.unique(space.infoset[best], return_index=True)[1]]] = 1
         return self.strategy_from(1 - strategy.player, pure)
 
-    def table(self, row: Strategy, column: Strategy) -> dict[str, Any]:
-        parts = []
-        for own, other in ((row.rounded, column.rounded), (column.rounded, row.rounded)):
-            space, values = own.space, other.utilities.copy()
+    def table(self, *profile: SequenceStrategy) -> Table:
+        parts, (row, column) = [], (strategy.rounded for strategy in profile)
+        for own, other in ((row, column), (column, row)):
+            space, values = own.space, self.utilities(other).copy()
             _average_up.sized(space.size)(space.previous, own.probabilities, values)
             visits = self.visits(own.player, other.plan)[space.infoset]
             part = own.columns() | {
@@ -97,15 +122,13 @@ class SequenceGame(Game):
                 "action_value": values[:-1] / np.where(visits > 0, visits, np.nan) + self.offset,
             }
             parts.append(part)
-        return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+        return joined(parts)
 
-    def write(self, path: Any) -> None:
+    @handed_on
+    def write(self, path: FilePath) -> None:
         """Write the game as Gambit's `.efg`, or a matrix game as `.nfg`, `.csv` or `.npy` too."""
-        from hedgerow.games.formats.endings import write_game
 
-        write_game(self, path)
-
-    def stakes(self, strategies: Any, cap: float = np.inf) -> float:
+    def stakes(self, strategies: Sequence[SequenceStrategy], cap: float = np.inf) -> float:
         """The size of the payoffs that matter: those played, or else small ones. At most `cap`.
 
         A gap that is tiny beside one huge payoff may still be large beside these.
@@ -119,28 +142,25 @@ class SequenceGame(Game):
     @cached_property
     def _small_payoff(self) -> float:
         """The size that a tenth of the operator's non-zero entries are under, in a sample."""
-        sample = abs(self.stored_entries[:: self.entries // 997 + 1])
+        sample = abs(self.stored_entries[:: self.entries // SAMPLE + 1])
         sample = np.sort(sample[sample > 0])
         return float(sample[len(sample) // 10]) if len(sample) else self.spread
 
-    def restore_strategy(self, player: int, record: Any) -> Strategy:
-        """The strategy whose `record` this is."""
-        probabilities = np.array(record)
-        space = self.spaces[player]
-        if probabilities.shape != (space.size,) or probabilities.dtype not in (object, np.float64):
-            raise ValueError("a strategy does not fit its game")
-        floats = probabilities.astype(np.float64)
-        if not ((floats >= 0).all() and np.allclose(space.totals(floats), 1)):
-            raise ValueError("a strategy's probabilities do not sum to 1")
-        return self.strategy_type(self, player, probabilities)
+    def pair(self, profile: Sequence[object]) -> Pair:
+        """`strategy` for both players."""
+        return self.strategy(0, profile[0]), self.strategy(1, profile[1])
 
-    def strategy_from(self, player: int, weights: np.ndarray) -> Any:
-        """The strategy that plays in proportion to `weights`, one a sequence, at each decision."""
-        return self.strategy_type(self, player, self.spaces[player].normalised(weights))
+    def unlock(self, strategy: SequenceStrategy) -> SequenceStrategy:
+        if self.origin is None:
+            return strategy
+        base, fixed = self.origin
+        space = base.spaces[strategy.player]
+        whole = with_locks(strategy.probabilities, space, fixed[strategy.player])
+        return base.strategy_of(strategy.player, whole)
 
-    def strategies_from(self, row: np.ndarray, column: np.ndarray) -> tuple[Any, Any]:
-        """`strategy_from` for both players."""
-        return self.strategy_from(0, row), self.strategy_from(1, column)
+    @abstractmethod
+    def to_histories(self) -> Histories:
+        """The game as a tree of histories."""
 
     @abstractmethod
     def _exact_terms(self) -> Iterator[tuple[int, int, Fraction]]:
@@ -150,12 +170,12 @@ class SequenceGame(Game):
     def visits(self, player: int, plan: np.ndarray) -> np.ndarray:
         """The chance of getting to each of a player's information sets, if they play to."""
 
-    def best_values(self, strategy: Strategy) -> np.ndarray:
+    def best_values(self, strategy: SequenceStrategy) -> np.ndarray:
         """What each of the other player's sequences is worth to them, with best play after it."""
-        own = strategy.utilities * (1 if strategy.player else -1)
+        own = self.utilities(strategy) * (1 if strategy.player else -1)
         return self.spaces[1 - strategy.player].back_up(own)
 
-    def _in_units(self, total: Any) -> Any:
+    def _in_units(self, total: Number) -> Number:
         return float(total) + self.offset if isinstance(total, float) else Fraction(total)
 
 

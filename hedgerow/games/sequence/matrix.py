@@ -3,20 +3,32 @@
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
 from hedgerow.errors import GameError
+from hedgerow.files.archive import Record
 from hedgerow.games.game import LARGEST_PAYOFF
+from hedgerow.games.mixes import Locks, distribution
 from hedgerow.games.rules.histories import LEAF, Histories
-from hedgerow.games.sequence.form import SequenceGame
-from hedgerow.games.sequence.payoffs import dense_table, sparse_table
+from hedgerow.games.sequence.form import Matrix, SequenceGame
+from hedgerow.games.sequence.locks import fixed_in
+from hedgerow.games.sequence.payoffs import Payoffs, dense, dense_table, sparse_table
 from hedgerow.games.sequence.space import DecisionSpace
-from hedgerow.games.sequence.strategy import MixedStrategy, distribution
+from hedgerow.games.sequence.strategy import MixedStrategy, SequenceStrategy
 from hedgerow.games.sequence.tree import TreeGame
 from hedgerow.labels import distinct
 from hedgerow.rational import float_suffices, rational, sums_differ
+
+if TYPE_CHECKING:
+    import nashpy
+    import pandas as pd
+
+# The bytes that solving takes for each payoff: in a table that may be copied, and in a huge one.
+COPIED_BYTES, HUGE_BYTES, HUGE = 30, 4, 30_000_000
+# How many rows and columns a notebook shows.
+SHOWN = 12
 
 
 class MatrixGame(SequenceGame):
@@ -32,13 +44,12 @@ class MatrixGame(SequenceGame):
     """
 
     kind = "matrix"
-    strategy_type = MixedStrategy
-    payoffs: Any
-    exact: Any
+    payoffs: Matrix
+    exact: np.ndarray | None
 
     def __init__(
         self,
-        payoffs: Any,
+        payoffs: Payoffs,
         rows: Sequence[object] | None = None,
         columns: Sequence[object] | None = None,
         name: str = "matrix",
@@ -54,6 +65,7 @@ class MatrixGame(SequenceGame):
         self.payoff_range = (float(self.payoffs.min()), float(self.payoffs.max()))
         if not all(abs(end) <= LARGEST_PAYOFF for end in self.payoff_range):
             raise self._bad_entry()
+        self.blurred = self.exact is not None and max(map(abs, self.payoff_range)) >= 2**53
 
     @property
     def labels(self) -> tuple[Sequence[str], Sequence[str]]:
@@ -61,7 +73,7 @@ class MatrixGame(SequenceGame):
         return self.spaces[0].actions[0], self.spaces[1].actions[0]
 
     @cached_property
-    def operator(self) -> Any:
+    def operator(self) -> Matrix:
         if not self.offset:
             return self.payoffs
         shifted = self.to_array() - self.offset
@@ -69,9 +81,9 @@ class MatrixGame(SequenceGame):
 
     def to_array(self) -> np.ndarray:
         """The payoffs as a dense float64 array."""
-        return self.payoffs.toarray() if self.sparse else self.payoffs
+        return dense(self.payoffs)
 
-    def to_frame(self) -> Any:
+    def to_frame(self) -> "pd.DataFrame":
         """The payoffs as a DataFrame, with their labels."""
         import pandas as pd
 
@@ -79,41 +91,46 @@ class MatrixGame(SequenceGame):
 
     def to_tree(self) -> TreeGame:
         """The game as a tree, in which the column is chosen second without seeing the row."""
+        return TreeGame(self.to_histories(), self.name)
+
+    def to_histories(self) -> Histories:
         rows, columns = self.shape
         # After the root, each row has a node for the column player and then its leaves.
         row, place = np.divmod(np.arange(rows * (columns + 1), dtype=np.int32), columns + 1)
         entries = () if self.exact is None else np.ndenumerate(self.exact)
         exact = {2 + i * (columns + 1) + j: x for (i, j), x in entries if not float_suffices(x)}
-        histories = Histories(
+        return Histories(
             parent=np.insert(np.where(place, 1 + row * (columns + 1), 0), 0, 0),
             owner=np.insert(np.where(place, LEAF, 1).astype(np.int8), 0, 0),
             infoset=np.zeros(len(row) + 1, np.int32),
             move=np.insert(np.where(place, place - 1, row), 0, 0),
-            payoff=np.insert(np.pad(self.to_array(), ((0, 0), (1, 0))), 0, 0),
+            payoffs=np.insert(np.pad(self.to_array(), ((0, 0), (1, 0))), 0, 0)[None],
             probability=np.ones(len(row) + 1),
             names=(["row"], ["column"]),
             actions=([self.labels[0]], [self.labels[1]], []),
             exact_payoffs=exact,
             exact_probabilities={},
+            total=self.total,
         )
-        return TreeGame(histories, self.name)
 
-    def to_nashpy(self) -> Any:
+    def to_nashpy(self) -> "nashpy.Game":
         """The game as a `nashpy.Game`."""
         import nashpy
 
         return nashpy.Game(self.to_array().copy())
 
-    def check_constant_sum(self, others: Any, advice: str = "") -> "MatrixGame":
-        """This game, if player 1's payoffs `others` add up with player 0's to a constant."""
+    def check_constant_sum(self, others: Payoffs, advice: str = "") -> Self:
+        """A new game's `total`, from player 1's payoffs `others`, if it is constant."""
         own, others = self.to_array(), MatrixGame(others, *self.labels).to_array()
         total = own[0, 0] + others[0, 0]
-        for row, column in np.argwhere(sums_differ(own, others, total)):
+        if len(odd := np.argwhere(sums_differ(own, others, total))):
+            row, column = odd[0]
             raise GameError(
                 f"the game is general-sum, not constant-sum: payoffs sum to {total:.15g} in the "
                 f"first cell and to {own[row, column] + others[row, column]:.15g} at row "
                 f"{self.labels[0][row]}, column {self.labels[1][column]}{advice}"
             )
+        self.total = float(rational(own[0, 0]) + rational(others[0, 0]))
         return self
 
     def _exact_terms(self) -> Iterator[tuple[int, int, Fraction]]:
@@ -121,51 +138,58 @@ class MatrixGame(SequenceGame):
         for row, column in zip(*table.nonzero(), strict=True):
             yield int(row), int(column), rational(table[row, column])
 
-    def strategy(self, player: int, given: Any = None) -> MixedStrategy:
+    def strategy(self, player: int, given: object = None) -> SequenceStrategy:
         space = self.spaces[player]
         if given is None:
-            return MixedStrategy(self, player, np.full(space.size, 1 / space.size))
+            return self.strategy_of(player, np.full(space.size, 1 / space.size))
         if isinstance(given, MixedStrategy) and given.space is space:
             return given
         place = f"the {space.names[0]} strategy"
-        return MixedStrategy(self, player, distribution(given, space.actions[0], place))
+        return self.strategy_of(player, distribution(given, space.actions[0], place))
 
-    def lock(self, locks: Any) -> "MatrixGame":
-        from hedgerow.games.sequence.locks import LockedMatrix
+    def strategy_of(self, player: int, probabilities: np.ndarray) -> SequenceStrategy:
+        return MixedStrategy(self.spaces[player], player, probabilities)
 
-        return LockedMatrix(self, locks)
+    def lock(self, locks: Locks) -> "MatrixGame":
+        return _Locked(self, locks)
+
+    def memory(self) -> int:
+        return max(COPIED_BYTES * min(self.entries, HUGE), HUGE_BYTES * self.entries)
 
     def describe(self) -> str:
         return f"{self.shape[0]:,} x {self.shape[1]:,} {'sparse ' * self.sparse}matrix"
 
-    def record(self) -> dict[str, Any]:
-        payoffs = self.payoffs if self.exact is None else self.exact
-        if self.sparse:
-            table = payoffs.tocoo()
+    def record(self) -> Record:
+        payoffs: object = self.payoffs if self.exact is None else self.exact
+        if not isinstance(self.payoffs, np.ndarray):
+            table = self.payoffs.tocoo()
             payoffs = {"entries": table.data, "rows": table.row, "columns": table.col}
-        return {"kind": self.kind, "name": self.name, "payoffs": payoffs, "labels": self.labels}
+        about = {"kind": self.kind, "name": self.name, "total": self.total}
+        return about | {"payoffs": payoffs, "labels": self.labels}
 
     @classmethod
-    def restore(cls, record: dict[str, Any]) -> "MatrixGame":
+    def restore(cls, record: Record) -> Self:
         payoffs, (rows, columns) = record["payoffs"], record["labels"]
         if isinstance(payoffs, dict):
             from scipy.sparse import coo_array
 
             places = payoffs["rows"], payoffs["columns"]
             payoffs = coo_array((payoffs["entries"], places), shape=(len(rows), len(columns)))
-        return cls(payoffs, rows, columns, record["name"])
+        game = cls(payoffs, rows, columns, record["name"])
+        game.total = float(record["total"])
+        return game
 
     def _repr_html_(self) -> str:
-        corner = self.payoffs[:12, :12]
-        shown = MatrixGame(corner, self.labels[0][:12], self.labels[1][:12]).to_frame()
-        rest = "<p>The first 12 rows and columns.</p>" * (corner.shape != self.shape)
+        corner = self.payoffs[:SHOWN, :SHOWN]
+        shown = MatrixGame(corner, self.labels[0][:SHOWN], self.labels[1][:SHOWN]).to_frame()
+        rest = f"<p>The first {SHOWN} rows and columns.</p>" * (corner.shape != self.shape)
         return super()._repr_html_() + shown.to_html(float_format="{:.4g}".format) + rest
 
     def visits(self, player: int, plan: np.ndarray) -> np.ndarray:
         return np.ones(1)
 
     def _bad_entry(self) -> GameError:
-        if self.sparse:
+        if not isinstance(self.payoffs, np.ndarray):
             table = self.payoffs.tocoo()
             first = np.argmin(abs(table.data) <= LARGEST_PAYOFF)
             row, column = table.row[first], table.col[first]
@@ -175,6 +199,29 @@ class MatrixGame(SequenceGame):
             f"the payoff at row {self.labels[0][row]}, column {self.labels[1][column]} is "
             f"{self.payoffs[row, column]}: payoffs must be finite, and within {LARGEST_PAYOFF:g}"
         )
+
+
+class _Locked(MatrixGame):
+    """A matrix in which a locked player has one action left: their mixture."""
+
+    def __init__(self, base: MatrixGame, locks: Locks) -> None:
+        self.origin = base, (fixed := fixed_in(base.spaces, locks))
+        self.base, self.mixes = base, [own.get(0) for own in fixed]
+        payoffs, (rows, columns) = base.payoffs, base.labels
+        if self.mixes[0] is not None:
+            payoffs, rows = self.mixes[0].astype(float)[None] @ payoffs, ["locked"]
+        if self.mixes[1] is not None:
+            payoffs, columns = payoffs @ self.mixes[1].astype(float)[:, None], ["locked"]
+        super().__init__(payoffs, rows, columns, base.name)
+        self.total = base.total
+
+    def _exact_terms(self) -> Iterator[tuple[int, int, Fraction]]:
+        for row, column, term in self.base._exact_terms():
+            if self.mixes[0] is not None:
+                row, term = 0, term * self.mixes[0][row]
+            if self.mixes[1] is not None:
+                column, term = 0, term * self.mixes[1][column]
+            yield row, column, term
 
 
 def _space(role: str, labels: Sequence[object] | None, count: int) -> DecisionSpace:

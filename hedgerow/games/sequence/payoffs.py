@@ -5,26 +5,33 @@ from typing import Any
 import numpy as np
 
 from hedgerow.errors import GameError, brief
-from hedgerow.rational import rational
+from hedgerow.games.sequence.form import Matrix
+from hedgerow.rational import as_meant, rational
 
 # A float64 array with more entries than this is shared with the caller, not copied.
 COPY_LIMIT = 16_000_000
+# A table with more entries than this is not searched for integers that a float would round.
+SEARCH_LIMIT = 1_000_000
+
+# An array, a sparse matrix, or rows of numbers, fractions or text.
+Payoffs = Any
 
 
-def sparse_table(payoffs: Any) -> Any:
+def sparse_table(payoffs: Payoffs) -> Matrix:
     """The payoffs as a CSR array of float64, in a copy of its own."""
     from scipy.sparse import csr_array
 
     _check_shape(payoffs)
-    table = csr_array(payoffs, dtype=np.float64, copy=True)
+    table = csr_array(payoffs, copy=True)
+    table.data = as_meant(table.data).astype(np.float64, copy=False)
     table.sum_duplicates()
     return table
 
 
-def dense_table(payoffs: Any) -> tuple[np.ndarray, np.ndarray | None]:
+def dense_table(payoffs: Payoffs) -> tuple[np.ndarray, np.ndarray | None]:
     """The payoffs in float64, and as given where that is more exact."""
     if hasattr(payoffs, "filled"):  # A masked entry is a missing one.
-        payoffs = payoffs.astype(np.float64).filled(np.nan)
+        payoffs = np.where(np.ma.getmaskarray(payoffs), np.nan, as_meant(payoffs.data))
     try:
         table = np.asarray(payoffs)
     except ValueError:
@@ -36,9 +43,14 @@ def dense_table(payoffs: Any) -> tuple[np.ndarray, np.ndarray | None]:
     if table.dtype.kind in "OU" or (converted and _huge(table)):
         table, exact = _fractions(np.array(payoffs, object))
     copy = True if table.size <= COPY_LIMIT else None
-    table = np.array(table, np.float64, order="C", copy=copy).view()
+    table = np.array(as_meant(table), np.float64, order="C", copy=copy).view()
     table.flags.writeable = False
     return table, exact
+
+
+def dense(table: Matrix) -> np.ndarray:
+    """A table as an array."""
+    return table if isinstance(table, np.ndarray) else table.toarray()
 
 
 def unit(table: np.ndarray) -> np.ndarray:
@@ -61,7 +73,7 @@ def _fractions(exact: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return table, exact
 
 
-def _check_shape(table: Any) -> None:
+def _check_shape(table: Matrix) -> None:
     if 0 in table.shape:
         raise GameError("the payoff matrix is empty")
     if table.ndim != 2:
@@ -71,15 +83,14 @@ def _check_shape(table: Any) -> None:
 
 
 def _huge(table: np.ndarray) -> bool:
-    return table.size <= 1_000_000 and bool(table.max() >= 2**53 or table.min() <= -(2**53))
+    return table.size <= SEARCH_LIMIT and bool(table.max() >= 2**53 or table.min() <= -(2**53))
 
 
-def _ragged(payoffs: Any) -> GameError:
+def _ragged(payoffs: Payoffs) -> GameError:
     lengths = [len(row) if hasattr(row, "__len__") else 1 for row in payoffs]
-    for row, length in enumerate(lengths):
-        if length != lengths[0]:
-            return GameError(
-                f"the payoff matrix is ragged: row {row} has {length} entries, "
-                f"but row 0 has {lengths[0]}"
-            )
+    if odd := [row for row, length in enumerate(lengths) if length != lengths[0]]:
+        return GameError(
+            f"the payoff matrix is ragged: row {odd[0]} has {lengths[odd[0]]} entries, "
+            f"but row 0 has {lengths[0]}"
+        )
     return GameError("the payoff matrix is ragged: each entry must be one number")

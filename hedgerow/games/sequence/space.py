@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from hedgerow.errors import unknown
+from hedgerow.games.mixes import DUST
 from hedgerow.games.rules.histories import depths
 from hedgerow.runtime.kernel import kernel
 
@@ -101,6 +102,16 @@ class DecisionSpace:
         normalise(self.first, weights, probabilities)
         return probabilities
 
+    def is_strategy(self, probabilities: np.ndarray) -> bool:
+        """Whether these are a distribution at every set: exactly, if they are fractions."""
+        if probabilities.shape != (self.size,):
+            return False
+        slack = 0.0 if probabilities.dtype == object else DUST
+        if len(self) == 1:
+            return bool(probabilities.min() >= 0 and abs(probabilities.sum() - 1) <= slack)
+        sound = _sound.sized(self.size) if slack else _sound.function
+        return bool(sound(self.first, probabilities, slack))
+
     def plan(self, probabilities: np.ndarray) -> np.ndarray:
         """The realisation plan: each sequence's product of the player's own probabilities."""
         plan = np.ones(self.size + 1, probabilities.dtype)
@@ -124,6 +135,18 @@ def _normalise(first: np.ndarray, weights: np.ndarray, probabilities: np.ndarray
         total += extra * int(first[infoset + 1] - first[infoset])
         for sequence in range(start, stop):
             probabilities[sequence] = (weights[sequence] + extra) / total
+
+
+@kernel
+def _sound(first: np.ndarray, probabilities: np.ndarray, slack: float) -> bool:
+    sound = True
+    for infoset in range(len(first) - 1):
+        total = 0
+        for sequence in range(np.uint64(first[infoset]), np.uint64(first[infoset + 1])):
+            total += probabilities[sequence]
+            sound &= probabilities[sequence] >= 0
+        sound &= abs(total - 1) <= slack
+    return sound
 
 
 @kernel

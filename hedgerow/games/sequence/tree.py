@@ -3,15 +3,24 @@
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
 from hedgerow.errors import GameError, StrategyError, brief
+from hedgerow.files.archive import Record
+from hedgerow.games.mixes import Locks
 from hedgerow.games.rules.histories import CHANCE, LEAF, Histories, along_paths
-from hedgerow.games.sequence.form import SequenceGame
+from hedgerow.games.sequence.form import Matrix, SequenceGame
+from hedgerow.games.sequence.locks import fixed_in, handed_to_chance
 from hedgerow.games.sequence.space import DecisionSpace
-from hedgerow.games.sequence.strategy import TreeStrategy, distributions
+from hedgerow.games.sequence.strategy import SequenceStrategy, TreeStrategy, distributions
+
+if TYPE_CHECKING:
+    import networkx as nx
+
+# The bytes that solving takes for each leaf, and for each sequence.
+LEAF_BYTES, SEQUENCE_BYTES = 80, 150
 
 
 class TreeGame(SequenceGame):
@@ -21,16 +30,15 @@ class TreeGame(SequenceGame):
         histories: The tree itself.
         sequences: For each player, their last sequence on the way to each node.
         chance: The product of chance's probabilities on the way to each node.
-        openspiel: The OpenSpiel game, or its game string, if that is where this one came from.
     """
 
     kind = "tree"
-    strategy_type = TreeStrategy
 
-    def __init__(self, histories: Histories, name: str = "tree", openspiel: Any = None) -> None:
-        self.name = name
-        self.openspiel = openspiel
-        self.histories = histories
+    def __init__(
+        self, histories: Histories, name: str = "tree", openspiel: object = None, view: str = "tree"
+    ) -> None:
+        self.name, self.openspiel, self._view = name, openspiel, view
+        self.histories, self.total = histories, histories.total
         self.spaces, self.sequences = zip(*(_decisions(histories, p) for p in (0, 1)), strict=True)
         self.chance = along_paths(histories.parent, histories.probability, np.multiply)
         payoffs = histories.payoff[histories.owner == LEAF]
@@ -39,10 +47,10 @@ class TreeGame(SequenceGame):
 
     @property
     def view(self) -> str:
-        return "push-fold" if self.name.startswith("push_fold(") else "tree"
+        return self._view
 
     @cached_property
-    def operator(self) -> Any:
+    def operator(self) -> Matrix:
         from scipy.sparse import csr_array
 
         tree = self.histories
@@ -61,7 +69,7 @@ class TreeGame(SequenceGame):
         for leaf in np.flatnonzero(payoff):
             yield int(rows[leaf]), int(columns[leaf]), payoff[leaf] * chance[leaf]
 
-    def strategy(self, player: int, given: Any = None) -> TreeStrategy:
+    def strategy(self, player: int, given: object = None) -> SequenceStrategy:
         """`given` may leave out the information sets that its own choices never lead to."""
         space = self.spaces[player]
         if isinstance(given, TreeStrategy) and given.space is space:
@@ -77,15 +85,19 @@ class TreeGame(SequenceGame):
         probabilities = distributions(mixes, space)
         needed = (space.counts > 1) & (space.plan(probabilities)[space.parent] > 0)
         needed[list(mixes)] = False
-        for infoset in np.flatnonzero(needed).tolist():
-            raise StrategyError(f"player {player}'s strategy leaves out {space.names[infoset]!r}")
-        return TreeStrategy(self, player, probabilities)
+        if needed.any():
+            missing = space.names[needed.argmax()]
+            raise StrategyError(f"player {player}'s strategy leaves out {missing!r}")
+        return self.strategy_of(player, probabilities)
 
     def to_tree(self) -> "TreeGame":
         """This game. A matrix game has the same method."""
         return self
 
-    def to_networkx(self) -> Any:
+    def to_histories(self) -> Histories:
+        return self.histories
+
+    def to_networkx(self) -> "nx.DiGraph":
         """The tree as a `DiGraph` whose root is 0.
 
         A node has a `kind` (decision, chance or leaf) and a `player` and `infoset`, or a `payoff`.
@@ -97,7 +109,7 @@ class TreeGame(SequenceGame):
         columns = tree.parent, tree.owner, tree.infoset, tree.payoff, tree.probability
         parents, owners, infosets, payoffs, chances = (column.tolist() for column in columns)
 
-        def node(at: int) -> tuple[int, dict[str, Any]]:
+        def node(at: int) -> tuple[int, dict[str, object]]:
             if (owner := owners[at]) == LEAF:
                 return at, {"kind": "leaf", "payoff": payoffs[at]}
             if owner == CHANCE:
@@ -105,7 +117,7 @@ class TreeGame(SequenceGame):
             name = tree.names[owner][infosets[at]]
             return at, {"kind": "decision", "player": owner, "infoset": name}
 
-        def edge(at: int, action: str) -> tuple[int, int, dict[str, Any]]:
+        def edge(at: int, action: str) -> tuple[int, int, dict[str, object]]:
             odds = {"probability": chances[at]} if owners[parents[at]] == CHANCE else {}
             return parents[at], at, {"action": action, **odds}
 
@@ -113,27 +125,35 @@ class TreeGame(SequenceGame):
         graph.add_edges_from(map(edge, range(1, len(tree)), tree.labels(slice(1, None))))
         return graph
 
-    def lock(self, locks: Any) -> "TreeGame":
-        from hedgerow.games.sequence.locks import LockedTree
+    def lock(self, locks: Locks) -> "TreeGame":
+        fixed = fixed_in(self.spaces, locks)
+        histories = handed_to_chance(self.histories, self.spaces, self.sequences, fixed)
+        locked = TreeGame(histories, self.name)
+        locked.origin = self, fixed
+        return locked
 
-        return LockedTree(self, locks)
+    def memory(self) -> int:
+        return LEAF_BYTES * self.leaves + SEQUENCE_BYTES * sum(space.size for space in self.spaces)
 
     def describe(self) -> str:
         infosets = len(self.spaces[0]) + len(self.spaces[1])
         return f"{infosets:,} information sets, {self.leaves:,} leaves"
 
-    def record(self) -> dict[str, Any]:
+    def record(self) -> Record:
         origin = self.openspiel and str(self.openspiel)
         return {
             "kind": self.kind,
             "name": self.name,
             "openspiel": origin,
+            "view": self.view,
             **self.histories.record(),
         }
 
     @classmethod
-    def restore(cls, record: dict[str, Any]) -> "TreeGame":
-        return cls(Histories.restore(record), record["name"], record["openspiel"])
+    def restore(cls, record: Record) -> Self:
+        return cls(
+            Histories.restore(record), record["name"], record["openspiel"], str(record["view"])
+        )
 
     def visits(self, player: int, plan: np.ndarray) -> np.ndarray:
         nodes = np.flatnonzero(self.histories.owner == player)
@@ -155,7 +175,8 @@ def _decisions(tree: Histories, player: int) -> tuple[DecisionSpace, np.ndarray]
     infosets = tree.infoset[nodes]
     parent = np.zeros(len(first) - 1, np.int64)
     parent[infosets] = last[nodes]
-    for infoset in infosets[parent[infosets] != last[nodes]].tolist():
+    if len(muddled := infosets[parent[infosets] != last[nodes]]):
+        infoset = muddled[0]
         raise GameError(
             f"imperfect recall: at information set {brief(tree.names[player][infoset])}, "
             f"player {player} has forgotten something they knew or did"

@@ -2,10 +2,11 @@
 
 import math
 
-from hedgerow.learners.rule import Entry, Rule, Step, Vector
+from hedgerow.learners.rule import Rule, Step
 from hedgerow.learners.rules.hedge import HUGE_RATE, largest, softmax
 from hedgerow.runtime.kernel import kernel
 from hedgerow.runtime.lanes import exp, where
+from hedgerow.runtime.vectors import Entry, Vector
 
 
 @kernel(inline=True)

@@ -13,10 +13,11 @@ The constants were fitted on poker, dice, bidding and board games. No regret bou
 
 import numpy as np
 
-from hedgerow.learners.rule import Rule, Step, Vector
+from hedgerow.learners.rule import Rule, Step
 from hedgerow.learners.rules.regret_matching import accumulate, discount, normalise
 from hedgerow.runtime.kernel import kernel
 from hedgerow.runtime.lanes import where
+from hedgerow.runtime.vectors import Vector
 
 # A smaller probability in the anchor counts as none, which keeps products clear of subnormals.
 FADED = 1e-15

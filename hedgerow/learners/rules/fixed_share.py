@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from hedgerow.learners.rule import Rule, Step, Vector
+from hedgerow.learners.rule import Rule, Step
 from hedgerow.learners.rules.hedge import hedge, largest
 from hedgerow.runtime.kernel import kernel
 from hedgerow.runtime.lanes import exp, where
+from hedgerow.runtime.vectors import Vector
 
 
 @kernel(inline=True)

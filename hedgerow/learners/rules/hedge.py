@@ -7,9 +7,10 @@ import math
 
 import numpy as np
 
-from hedgerow.learners.rule import Entry, Part, Rule, Step, Vector
+from hedgerow.learners.rule import Part, Rule, Step
 from hedgerow.runtime.kernel import kernel
 from hedgerow.runtime.lanes import exp, larger
+from hedgerow.runtime.vectors import Entry, Vector
 
 # The rate before any regret is seen. It follows the leader, and float32 holds it.
 HUGE_RATE = 1e36

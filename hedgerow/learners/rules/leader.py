@@ -7,10 +7,11 @@ import math
 
 import numpy as np
 
-from hedgerow.learners.rule import Entry, Rule, Step, Vector
+from hedgerow.learners.rule import Rule, Step
 from hedgerow.learners.rules.hedge import at_rate, largest, observe, observe_spread, scale_free
 from hedgerow.runtime.kernel import kernel
 from hedgerow.runtime.lanes import anywhere, where
+from hedgerow.runtime.vectors import Entry, Vector
 
 
 @kernel(inline=True, fast=True)

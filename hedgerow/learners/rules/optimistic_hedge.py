@@ -6,9 +6,10 @@ guesses have been.
 
 import math
 
-from hedgerow.learners.rule import Rule, Step, Vector
+from hedgerow.learners.rule import Rule, Step
 from hedgerow.learners.rules.hedge import at_rate, decide, scale_free, softmax, squared_spread
 from hedgerow.runtime.kernel import kernel
+from hedgerow.runtime.vectors import Vector
 
 
 @kernel(inline=True, fast=True)

@@ -3,9 +3,10 @@
 B is the largest squared regret so far. Every term scales alike, so the losses' units do not matter.
 """
 
-from hedgerow.learners.rule import Rule, Step, Vector
+from hedgerow.learners.rule import Rule, Step
 from hedgerow.runtime.kernel import kernel
 from hedgerow.runtime.lanes import where
+from hedgerow.runtime.vectors import Vector
 
 
 @kernel(inline=True)

@@ -13,9 +13,10 @@ from numbers import Real
 import numpy as np
 
 from hedgerow.errors import HedgerowError, brief
-from hedgerow.learners.rule import Entry, Rule, Step, Vector
+from hedgerow.learners.rule import Rule, Step
 from hedgerow.runtime.kernel import kernel
 from hedgerow.runtime.lanes import where
+from hedgerow.runtime.vectors import Entry, Vector
 
 # Regrets below this count as none. Repeated halving would otherwise reach subnormal floats,
 # which are slow and whose reciprocals overflow.

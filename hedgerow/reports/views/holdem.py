@@ -4,11 +4,11 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from hedgerow.games.poker.lines import follow, follow_to_decision
-from hedgerow.games.poker.situation import Situation, lines_of_street
-from hedgerow.games.poker.spot import Holdem
+from hedgerow.games.poker.betting.tree import lines_of_street
+from hedgerow.games.poker.holdem import Holdem
+from hedgerow.games.poker.situation import Situation
 from hedgerow.games.poker.strategy import HoldemStrategy
-from hedgerow.reports.poker import Chart, situation_chart
+from hedgerow.reports.poker import Chart
 from hedgerow.reports.views.holdem_page import holdem_data
 from hedgerow.reports.views.plain import Moves, View
 
@@ -23,12 +23,12 @@ class HoldemView(View[Holdem, HoldemStrategy]):
 
     @property
     def size(self) -> int:
-        decisions = lines_of_street(follow(self.game, ()).node)
+        decisions = lines_of_street(self.game.start.node)
         hands = np.count_nonzero(self.game.weights, axis=1)
         return sum(int(hands[node.player]) * len(node.children) for node, _ in decisions)
 
     def charts(self, line: Moves = ()) -> list[Chart]:
-        return [situation_chart(Situation(self.strategies, line))] if self.game.stack else []
+        return [_chart(self.game.situation(self.strategies, line))] if self.game.stack else []
 
     def reply_charts(self, player: int) -> list[Chart]:
         return self.charts("check" if player else ())
@@ -54,11 +54,21 @@ class HoldemView(View[Holdem, HoldemStrategy]):
 
     def preflight(self, line: Moves) -> str:
         if line:
-            follow_to_decision(self.game, line)
+            self.game.start.decision(line)
         needed = self.game.memory()
-        self.game.check_memory(needed)
+        storage = self.game.storage
+        storage.check_memory(storage.memory(slots=1))
         return f"This spot takes {needed / 1e6:,.0f} MB." if needed > NOTABLE_BYTES else ""
 
     def _percent(self, gap: float) -> float:
         """A gap as poker players state it: half of it, in hundredths of the pot."""
         return 50 * gap / self.game.pot
+
+
+def _chart(here: Situation) -> Chart:
+    """A hold'em decision."""
+    who, classes = ("Out of position", "In position")[here.player], here.by_class()
+    when = f"after {', '.join(here.line)}" if here.line else "first to act"
+    frequencies = np.stack([classes[action] for action in here.actions], axis=1)
+    overall = [here.overall[action] for action in here.actions]
+    return Chart(f"{who}, {when} (pot {here.pot:,})", here.actions, frequencies, overall)

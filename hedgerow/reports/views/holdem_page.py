@@ -5,11 +5,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from hedgerow.games.poker.betting.tree import DEAL, DECISION, Node
+from hedgerow.games.poker.betting.tree import DEAL, DECISION, Node, lines_of_street
 from hedgerow.games.poker.cards.deck import CARDS, CLASS_OF, CLASSES, HANDS, spell
-from hedgerow.games.poker.lines import follow
-from hedgerow.games.poker.situation import Situation, lines_of_street
-from hedgerow.games.poker.spot import Holdem
+from hedgerow.games.poker.holdem import Holdem
+from hedgerow.games.poker.situation import Situation
 from hedgerow.games.poker.strategy import HoldemStrategy
 from hedgerow.reports.poker import action_colours
 from hedgerow.reports.views.plain import Moves
@@ -33,7 +32,7 @@ def holdem_data(
     spot: Holdem, strategies: Sequence[HoldemStrategy], line: Moves
 ) -> dict[str, object]:
     """`nodes` has each decision by its line, with figures that are unpacked only when shown."""
-    start = follow(spot, line)
+    start = spot.start.follow(line)
     sizes = np.count_nonzero(spot.weights, axis=1)
     # The decisions that open a street, by the board that they are on.
     opening = {start.cards: [(start.node, start.line)]}
@@ -61,7 +60,7 @@ def holdem_data(
         if not fits:
             listed, cut = _shortest(listed, costs * len(opening)), True
         for node, steps in listed:
-            here = Situation(strategies, steps)
+            here = spot.situation(strategies, steps)
             nodes[",".join(steps)] = _packed(here, node)
             hands.setdefault(f"{here.board}{here.player}", here.numbers.tolist())
         room -= cost

@@ -6,7 +6,8 @@ from fractions import Fraction
 import numpy as np
 
 from hedgerow.games.sequence.matrix import MatrixGame
-from hedgerow.games.sequence.strategy import Strategy
+from hedgerow.games.sequence.payoffs import dense
+from hedgerow.games.sequence.strategy import SequenceStrategy
 from hedgerow.reports.views.plain import Moves
 from hedgerow.reports.views.sequence import LONGEST_DENOMINATOR, SequenceView
 
@@ -19,7 +20,7 @@ class MatrixView(SequenceView[MatrixGame]):
 
     roles, has_ranges = ("row", "column"), True
 
-    def __init__(self, game: MatrixGame, strategies: Sequence[Strategy]) -> None:
+    def __init__(self, game: MatrixGame, strategies: Sequence[SequenceStrategy]) -> None:
         super().__init__(game, strategies)
         self.tells_uniqueness = game.entries <= UNIQUE_ENTRIES
 
@@ -37,7 +38,7 @@ class MatrixView(SequenceView[MatrixGame]):
             }
             sides.append(side)
         payoffs = self.game.payoffs[np.ix_(*kept)]
-        payoffs = payoffs.toarray() if self.game.sparse else payoffs
+        payoffs = dense(payoffs)
         return {"matrix": {"payoffs": payoffs.tolist(), "sides": sides, "value": value}}
 
 

@@ -1,7 +1,6 @@
 """All that a report may ask about a kind of game, with the answers for one that has no view."""
 
 from collections.abc import Mapping, Sequence
-from fractions import Fraction
 from functools import cached_property
 from typing import Generic, TypeVar
 
@@ -9,11 +8,12 @@ import numpy as np
 
 from hedgerow.errors import HedgerowError
 from hedgerow.games.game import Game
+from hedgerow.games.strategy import Strategy
 from hedgerow.reports.poker import Chart
 from hedgerow.runtime.resources import check_memory
 
 GameT = TypeVar("GameT", bound=Game)
-StrategyT = TypeVar("StrategyT")
+StrategyT = TypeVar("StrategyT", bound=Strategy)
 Columns = Mapping[str, np.ndarray]
 Moves = str | Sequence[str]
 
@@ -58,8 +58,8 @@ class View(Generic[GameT, StrategyT]):
         """That column of a player's table, in fractions if the strategy is."""
         return self.tables[player]["probability"]
 
-    def in_fractions(self) -> tuple[Sequence[StrategyT], Fraction] | None:
-        """The exact equilibrium that the strategies round, and its value, if these are short."""
+    def in_fractions(self) -> Sequence[StrategyT] | None:
+        """The exact equilibrium that the strategies round, if its fractions are short."""
         return None
 
     def charts(self, line: Moves = ()) -> list[Chart]:
@@ -99,4 +99,4 @@ class View(Generic[GameT, StrategyT]):
         return ""
 
 
-SomeView = View[Game, object]
+SomeView = View[Game, Strategy]

@@ -14,13 +14,11 @@ TITLES = ("Small blind", "Big blind, facing a push")
 
 
 class PushFoldView(TreeView):
-    """A grid of starting hands for each player, if the tree does deal every class of them."""
+    """A grid of starting hands for each player."""
 
     scripts = ("grid",)
 
     def charts(self, line: Moves = ()) -> list[Chart]:
-        if len(self.game.spaces[0]) != len(CLASSES):
-            return []
         charts = []
         for title, strategy in zip(TITLES, self.strategies, strict=True):
             frequencies = strategy.rounded.probabilities.reshape(len(CLASSES), -1)
@@ -39,4 +37,4 @@ class PushFoldView(TreeView):
             }
             for chart in self.charts()
         ]
-        return {"charts": charts} if charts else super().page_data(value, line)
+        return {"charts": charts}

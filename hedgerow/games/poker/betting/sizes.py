@@ -4,9 +4,8 @@ import re
 from collections.abc import Mapping
 from fractions import Fraction
 from functools import cache
-from typing import Any
 
-from hedgerow.errors import GameError, brief, unknown
+from hedgerow.errors import GameError, brief, refuse_unknown
 
 STREETS, PLAYERS = ("flop", "turn", "river"), ("oop", "ip")
 SIZE = re.compile(r"(\d{1,9}(?:\.\d{0,9})?|\.\d{1,9})([%x])")
@@ -14,9 +13,11 @@ MAX_SIZES = 50
 
 # A share of the pot ("%"), a multiple of the bet faced ("x"), or "allin".
 Size = tuple[str, Fraction]
+# Sizes as text, by street and player.
+Texts = Mapping[str, Mapping[str, str]]
 
 
-def size_texts(given: Any, what: str, streets: tuple[str, ...]) -> dict[str, dict[str, str]]:
+def size_texts(given: object, what: str, streets: tuple[str, ...]) -> Texts:
     """`what` (bets or raises) as text, by street and player.
 
     `given` is text, a list of texts, or a mapping from streets or players to any of these.
@@ -26,19 +27,18 @@ def size_texts(given: Any, what: str, streets: tuple[str, ...]) -> dict[str, dic
     return {street: {p: _text(given, what, street, p) for p in PLAYERS} for street in streets}
 
 
-def parse_all_sizes(texts: dict[str, dict[str, str]], what: str) -> list[list[list[Size]]]:
+def parse_all_sizes(texts: Texts, what: str) -> list[list[list[Size]]]:
     """The sizes in `size_texts`, indexed [street][player]."""
     parse = cache(parse_sizes)
     return [[parse(by_player[player], what) for player in PLAYERS] for by_player in texts.values()]
 
 
-def _text(given: Any, what: str, street: str, player: str) -> str:
+def _text(given: object, what: str, street: str, player: str) -> str:
     for _ in range(2):
         if isinstance(given, Mapping):
             by_key = {str(key).lower(): value for key, value in given.items()}
             keys = PLAYERS if by_key.keys() & PLAYERS else STREETS
-            for key in by_key.keys() - set(keys):
-                raise unknown(f"key of {what}", key, keys)
+            refuse_unknown(f"key of {what}", by_key, keys)
             wanted = player if keys is PLAYERS else street
             if wanted not in by_key:
                 raise GameError(f'{what} has no sizes for {wanted}: give "" to allow none')

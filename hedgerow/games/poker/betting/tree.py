@@ -1,6 +1,6 @@
-"""The betting tree. It is the same whichever cards come, so it is built once, street by street."""
+"""The betting tree: plain nodes that can be edited. It is the same whichever cards come."""
 
-from collections import deque
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -11,98 +11,93 @@ DECISION, FOLD, SHOWDOWN, DEAL = "decision", "fold", "showdown", "deal"
 MAX_NODES = 300_000
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Node:
     """A point in the betting.
 
     Attributes:
         stakes: The chips that each player has put in since the spot began.
-        rows: Each player's last sequence, or the street's entry, as a row of its `Street`.
         player: Who is to act, or who has folded.
-        first: The row of a decision's first action.
         children: By action. After a DEAL the one child, under "", is on the next street.
     """
 
     kind: str
     stakes: tuple[int, int]
-    rows: tuple[int, int]
     player: int = 0
-    first: int = 0
     children: dict[str, "Node"] = field(default_factory=dict)
 
 
-@dataclass
-class Street:
-    """Every line's nodes on one street, parents first.
+class Round(NamedTuple):
+    """One street's sizes, by player."""
 
-    Each player's rows are the `entries` (one for each line that gets here), then their sequences.
-    """
-
-    entries: int
-    rows: list[int]
-    nodes: list[Node] = field(default_factory=list)
+    bets: Sequence[Sequence[Size]]
+    raises: Sequence[Sequence[Size]]
 
 
 class Limits(NamedTuple):
-    """`bets` and `raises` are indexed [street][player]. `max_raises` counts on one street."""
+    """What may be bet. `rounds` end with the river's, and `max_raises` counts on one of them."""
 
     pot: int
     stack: int
-    bets: list[list[list[Size]]]
-    raises: list[list[list[Size]]]
+    rounds: Sequence[Round]
     max_raises: int | None
 
 
-def build(limits: Limits) -> list[Street]:
-    """The streets from the spot's first to the river. The root is the first one's first node."""
-    streets: list[Street] = []
-    deals = [Node(DEAL, (0, 0), (0, 0))]
-    room = MAX_NODES
-    for number in range(len(limits.bets)):
-        street = Street(len(deals), [len(deals)] * 2)
-        end = SHOWDOWN if number == len(limits.bets) - 1 else DEAL
-        # Each waiting node has the stake at the start of the street, and the bets made since.
-        waiting: deque[tuple[Node, int, int]] = deque()
-        for entry, deal in enumerate(deals):
-            kind = DECISION if deal.stakes[0] < limits.stack else end
-            deal.children[""] = Node(kind, deal.stakes, (entry, entry))
-            waiting.append((deal.children[""], deal.stakes[0], 0))
-        while waiting:
-            node, start, bets = waiting.popleft()
-            street.nodes.append(node)
-            if node.kind == DECISION:
-                _expand(node, street, _actions(node, limits, number, start, bets, end))
-                waiting += [
-                    (child, start, bets + 1 if child.stakes != node.stakes else bets)
-                    for child in node.children.values()
-                ]
-            if len(street.nodes) + len(waiting) > room:
-                raise TooLargeError(
-                    f"the betting tree has over {MAX_NODES:,} nodes: use fewer or larger sizes, "
-                    "or set max_raises"
+def grow(limits: Limits) -> Node:
+    """The root of the tree that the limits allow."""
+    ends = [DEAL] * (len(limits.rounds) - 1) + [SHOWDOWN]
+    before = Node(DEAL, (0, 0))
+    # Each waiting node has its street, the stake when that started, and the bets made since.
+    waiting, count = [(before, -1, 0, 0)], 0
+    while waiting:
+        node, street, start, bets = waiting.pop()
+        if node.kind == DEAL:
+            kind = DECISION if node.stakes[0] < limits.stack else ends[street + 1]
+            node.children[""] = Node(kind, node.stakes)
+            waiting.append((node.children[""], street + 1, node.stakes[0], 0))
+        elif node.kind == DECISION:
+            player, sizes = node.player, limits.rounds[street]
+            for label, kind, stake in _actions(node, limits, sizes, start, bets, ends[street]):
+                stakes = (node.stakes[0], stake) if player else (stake, node.stakes[1])
+                child = node.children[label] = Node(
+                    kind, stakes, player if kind == FOLD else 1 - player
                 )
-        room -= len(street.nodes)
-        streets.append(street)
-        deals = [node for node in street.nodes if node.kind == DEAL]
-    return streets
+                waiting.append((child, street, start, bets + (stakes != node.stakes)))
+        if (count := count + len(node.children)) > MAX_NODES:
+            raise TooLargeError(
+                f"the betting tree has over {MAX_NODES:,} nodes: use fewer or larger sizes, "
+                "or set max_raises"
+            )
+    return before.children[""]
+
+
+def lines_of_street(node: Node, line: tuple[str, ...] = ()) -> list[tuple[Node, tuple[str, ...]]]:
+    """Every decision from `node` until the next card, with its line."""
+    found, waiting = [], [(node, line)]
+    while waiting:
+        node, line = waiting.pop()
+        if node.kind == DECISION:
+            found.append((node, line))
+            waiting += [(child, (*line, label)) for label, child in reversed(node.children.items())]
+    return found
 
 
 def _actions(
-    node: Node, limits: Limits, street: int, start: int, bets: int, end: str
+    node: Node, limits: Limits, sizes: Round, start: int, bets: int, end: str
 ) -> list[tuple[str, str, int]]:
     """Each (label, kind of node that follows, the player's stake after it)."""
     player = node.player
     mine, theirs = node.stakes[player], node.stakes[1 - player]
     if mine == theirs:
         actions = [("check", end if player else DECISION, mine)]
-        word, sizes = "bet", limits.bets[street][player]
+        word, offered = "bet", sizes.bets[player]
     else:
         actions = [("fold", FOLD, mine), ("call", end, theirs)]
         capped = limits.max_raises is not None and bets > limits.max_raises
         word = "raise"
-        sizes = [] if capped or theirs == limits.stack else limits.raises[street][player]
+        offered = [] if capped or theirs == limits.stack else sizes.raises[player]
     stakes = set()
-    for unit, amount in sizes:
+    for unit, amount in offered:
         base, of = (theirs, limits.pot + 2 * theirs) if unit == "%" else (start, theirs - start)
         stake = base + (2 * amount.numerator * of + amount.denominator) // (2 * amount.denominator)
         least = theirs + max(theirs - mine, 1)
@@ -111,14 +106,3 @@ def _actions(
         name = "allin" if stake == limits.stack else word
         actions.append((f"{name} {stake - start}", DECISION, stake))
     return actions
-
-
-def _expand(node: Node, street: Street, actions: list[tuple[str, str, int]]) -> None:
-    """Give a decision its children. A forced check is no sequence, and takes no row."""
-    player, forced = node.player, len(actions) == 1
-    node.first = node.rows[player] if forced else street.rows[player]
-    street.rows[player] += 0 if forced else len(actions)
-    for row, (label, kind, stake) in enumerate(actions, node.first):
-        stakes = (node.stakes[0], stake) if player else (stake, node.stakes[1])
-        rows = (node.rows[0], row) if player else (row, node.rows[1])
-        node.children[label] = Node(kind, stakes, rows, player if kind == FOLD else 1 - player)

@@ -1,7 +1,7 @@
 """Cards, two-card hands and their 169 classes. A card is 4 * rank + suit, from 2c = 0."""
 
 import re
-from typing import Any
+from collections.abc import Iterable
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from hedgerow.errors import GameError, brief
 RANKS, SUITS = "23456789TJQKA", "cdhs"
 CARDS = tuple(rank + suit for rank in RANKS for suit in SUITS)
 
+DECK = np.arange(len(CARDS))
 # The 1,326 hands as [hand, (higher card, lower card)], and each pair of cards' hand.
 HANDS = np.stack(np.tril_indices(52, -1), axis=1).astype(np.uint8)
 HAND_OF = np.zeros((52, 52), np.int64)
@@ -36,7 +37,7 @@ def plain(text: str) -> str:
     return text.translate(_SPELLING).lower().replace("10", "t")
 
 
-def parse_cards(given: Any) -> tuple[int, ...]:
+def parse_cards(given: object) -> tuple[int, ...]:
     """Cards from text such as "Td 9d 6h", or from a list of such texts."""
     text = "".join(map(str, given)) if isinstance(given, list | tuple) else str(given)
     letters = re.sub(r"[\s,\[\]]", "", plain(text))
@@ -50,11 +51,11 @@ def parse_cards(given: Any) -> tuple[int, ...]:
     return tuple(cards)
 
 
-def spell(cards: Any) -> str:
+def spell(cards: Iterable[int]) -> str:
     """Cards as text."""
     return "".join(CARDS[card] for card in cards)
 
 
-def mask(cards: Any) -> int:
+def mask(cards: Iterable[int]) -> int:
     """A bit for each card."""
     return sum(1 << int(card) for card in cards)

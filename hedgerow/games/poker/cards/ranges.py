@@ -1,14 +1,23 @@
 """Ranges in the notation of PioSOLVER and its kin: `TT+,AQs+,A5s-A2s,KQ,AhKh,AQo:0.25`."""
 
 import re
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 
 from hedgerow.errors import GameError, TooLargeError, brief
-from hedgerow.games.poker.cards.deck import CLASS_OF, HAND_OF, HANDS, RANKS, parse_cards, plain
+from hedgerow.games.poker.cards.deck import (
+    CLASS_OF,
+    CLASSES,
+    HAND_OF,
+    HANDS,
+    RANKS,
+    parse_cards,
+    plain,
+    spell,
+)
 
-MAX_LENGTH = 200_000
+MAX_LENGTH, MAX_WEIGHT_LENGTH = 200_000, 50
 # Any less would underflow in float32 once multiplied by a line's probability.
 LEAST_WEIGHT = 1e-20
 
@@ -18,14 +27,39 @@ COMBINATION = re.compile(r"([2-9tjqka][cdhs]){2}")
 WEIGHT = re.compile(r"((?:\d+\.?\d*|\.\d+)(?:e-?\d{1,3})?)(%?)")
 # GTO+ weights a list of hands as [50]AA,KK[/50].
 BRACKETED = re.compile(r"\[([\d.]{1,9})\]([^\[]*)\[/[\d.]{1,9}\]")
+EVERY_HAND = tuple(map(plain, ("random", "any", "100%")))
 MEMBERS = [np.flatnonzero(number == CLASS_OF).tolist() for number in range(169)]
 
 
-def parse_range(text: Any) -> np.ndarray:
+class Entry(NamedTuple):
+    """One token of a range."""
+
+    token: str
+    hands: frozenset[int]
+    weight: float
+
+
+def parse_range(text: object) -> np.ndarray:
     """The weight of each of the 1,326 hands.
 
-    Where entries overlap, the narrower one holds, or the later of two that are as narrow.
+    An entry that lies within another overrides it, and so does a later one for the very same hands.
+    Any other entries that overlap must agree.
     """
+    entries = parse_entries(text)
+    weights, holders = np.zeros(len(HANDS)), np.zeros(len(HANDS), int)
+    for number, entry in enumerate(entries):
+        weights[hands := list(entry.hands)], holders[hands] = entry.weight, number
+    for entry in entries if len({entry.weight for entry in entries}) > 1 else ():
+        hands = list(entry.hands)
+        for number in np.unique(holders[hands][weights[hands] != entry.weight]):
+            if not entries[number].hands <= entry.hands:
+                shared = [hand for hand in sorted(hands) if holders[hand] == number]
+                raise _disagreement(entry, entries[number], shared)
+    return weights
+
+
+def parse_entries(text: object) -> list[Entry]:
+    """A range's entries, widest first, with only the last of those for the same hands."""
     if not isinstance(text, str):
         raise GameError(f"a range is text such as 'TT+,AQs+', not {brief(text)}")
     if len(text) > MAX_LENGTH:
@@ -35,18 +69,29 @@ def parse_range(text: Any) -> np.ndarray:
     if comma := re.search(r":(0,\d+(?![\w+:-])|\d+,\d+%)", tidy):
         raise GameError(f"the weight {brief(comma[1])} is ambiguous: write decimals with a point")
     tidy = BRACKETED.sub(lambda found: re.sub(r"[^ ,;]+", rf"\g<0>:{found[1]}%", found[2]), tidy)
-    entries = []
+    entries: dict[frozenset[int], Entry] = {}
     for token in re.findall(r"[^ ,;]+", tidy):
         hands, colon, weight = token.partition(":")
-        entries.append((_hands(plain(hands), token), _weight(weight, token) if colon else 1.0))
-    weights = np.zeros(len(HANDS))
-    for members, share in sorted(entries, key=lambda entry: -len(entry[0])):
-        weights[members] = share
-    return weights
+        members = frozenset(_hands(plain(hands), token))
+        entries.pop(members, None)
+        entries[members] = Entry(token, members, _weight(weight, token) if colon else 1.0)
+    return sorted(entries.values(), key=lambda entry: -len(entry.hands))
+
+
+def _disagreement(first: Entry, second: Entry, shared: list[int]) -> GameError:
+    classes = [
+        number for number in np.unique(CLASS_OF[shared]) if set(MEMBERS[number]) <= set(shared)
+    ]
+    names = [CLASSES[number] for number in classes]
+    names += [spell(HANDS[hand]) for hand in shared if CLASS_OF[hand] not in classes]
+    return GameError(
+        f"{brief(first.token)} and {brief(second.token)} give different weights to "
+        f"{brief(', '.join(names))}: add an entry such as {names[0]}:{second.weight:g} for each"
+    )
 
 
 def _weight(text: str, token: str) -> float:
-    match = WEIGHT.fullmatch(text.lower()) if len(text) < 50 else None
+    match = WEIGHT.fullmatch(text.lower()) if len(text) < MAX_WEIGHT_LENGTH else None
     weight = float(match[1]) / (100 if match[2] else 1) if match else -1
     if weight != 0 and not LEAST_WEIGHT <= weight <= 1:
         raise GameError(
@@ -56,10 +101,10 @@ def _weight(text: str, token: str) -> float:
 
 
 def _hands(text: str, token: str) -> list[int]:
-    if text in ("random", "any", "t0%"):
+    if text in EVERY_HAND:
         return list(range(len(HANDS)))
     if COMBINATION.fullmatch(text):
-        return [HAND_OF[parse_cards(text)]]
+        return [int(HAND_OF[parse_cards(text)])]
     match = GROUP.fullmatch(text)
     if match is None or (match[1] == match[2] and match[3]):
         raise GameError(f"unknown token {brief(token)}: write, say, TT+, AQs, A5s-A2s or AhKh")

@@ -1,34 +1,56 @@
 """The visitor that values strategies and finds best responses, in float64."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from hedgerow.games.poker.kernels.walk import Locks, Tile, apply_lock, block_of, walk
+from hedgerow.games.poker.kernels.route import HANDS_WIDE
+from hedgerow.games.poker.kernels.storage import Index
+from hedgerow.games.poker.kernels.walk import Fixed, Tile, apply_lock, block_of, walk
 from hedgerow.runtime.kernel import kernel
 from hedgerow.runtime.lanes import where
+from hedgerow.runtime.rows import gather
+from hedgerow.runtime.vectors import Entry, Vector
 
 
-class Judge(NamedTuple):
-    """Both players' weights. The player follows their own, or else does their `best`.
+class Stored(NamedTuple):
+    """A strategy's weights. Unless they are in the walk's own layout, `places` says where."""
+
+    weights: np.ndarray
+    places: Index
+    direct: bool
+
+
+class Visit(NamedTuple):
+    """The player follows their `own` weights, or else does their `best`.
 
     If `record` is set, the best response is written over the player's own weights.
     """
 
-    weights: tuple[np.ndarray, np.ndarray]
+    own: Stored
+    other: Stored
     best: bool
     record: bool
 
 
 @kernel(inline=True)
-def _follow(judge: Judge, tile: Tile, strategy: Any) -> None:
-    weights = block_of(judge.weights[tile.player], tile, len(strategy), 1)
-    for action in range(len(strategy)):
-        strategy[action] = weights[action]
+def _follow(stored: Stored, tile: Tile, strategy: Vector) -> None:
+    if stored.direct:
+        weights = block_of(stored.weights, tile, strategy, 1)
+        for action in range(len(strategy)):
+            strategy[action] = weights[action]
+    else:
+        homes, start, stride, columns = stored.places
+        way, first = homes[tile.stage, tile.sequence]
+        for action in range(len(strategy)):
+            row = stored.weights[
+                start[way, tile.board] + (first + action) * stride[way, tile.board] :
+            ]
+            strategy[action] = gather(row, columns[way, tile.board], tile.hand, HANDS_WIDE)
 
 
 @kernel(inline=True)
-def _scale(strategy: Any, mass: Any) -> None:
+def _scale(strategy: Vector, mass: Entry) -> None:
     """Make the weights sum to `mass`, evenly if all are zero."""
     total = 0.0
     for action in range(len(strategy)):
@@ -40,32 +62,31 @@ def _scale(strategy: Any, mass: Any) -> None:
 
 
 @kernel(inline=True)
-def play(judge: Judge, locks: Locks, tile: Tile, reach: Any, after: Any) -> None:
-    _follow(judge, tile, after)
+def play(visit: Visit, locks: Fixed, tile: Tile, reach: Entry, after: Vector) -> None:
+    _follow(visit.other, tile, after)
     apply_lock(locks, tile, after)
     _scale(after, reach)
 
 
 @kernel(inline=True)
-def back_up(judge: Judge, locks: Locks, tile: Tile, values: Any, strategy: Any) -> Any:
-    if judge.best:
+def back_up(visit: Visit, locks: Fixed, tile: Tile, values: Vector, strategy: Vector) -> Entry:
+    if visit.best:
         best = values[0]
         for action in range(1, len(values)):
             best = max(best, values[action])
-        if tile.lock < 0 and not judge.record:
+        if tile.lock < 0 and not visit.record:
             return best
         for action in range(len(values)):
             strategy[action] = where(values[action] == best, 1.0, 0.0)
     else:
-        _follow(judge, tile, strategy)
+        _follow(visit.own, tile, strategy)
     apply_lock(locks, tile, strategy)
     _scale(strategy, 1.0)
     value = 0.0
-    weights = block_of(judge.weights[tile.player], tile, len(values), 1)
     for action in range(len(values)):
         value += strategy[action] * values[action]
-        if judge.record:
-            weights[action] = strategy[action]
+        if visit.record:
+            block_of(visit.own.weights, tile, values, 1)[action] = strategy[action]
     return value
 
 

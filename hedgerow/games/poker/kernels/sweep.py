@@ -5,23 +5,26 @@ cards: a running total, corrected by 52 running totals by card. That is serial i
 every leaf on a board has the same order. So the rows are turned, and 16 leaves share a vector.
 """
 
-from typing import Any
-
 import numpy as np
 
-from hedgerow.games.poker.kernels.layout import HANDS_WIDE, LEAVES_WIDE, Hands, Lines, padded
+from hedgerow.games.poker.kernels.hands import Hands
+from hedgerow.games.poker.kernels.lines import LEAVES_WIDE, Lines
+from hedgerow.games.poker.kernels.route import HANDS_WIDE, padded
 from hedgerow.runtime.kernel import kernel
 from hedgerow.runtime.rows import rows, transpose
+from hedgerow.runtime.vectors import Entry, Vector
+
+CARDS = 52
 
 
 def buffer_size(width: int) -> int:
     """How much room `add_leaves` needs."""
-    return (3 * width + 52) * LEAVES_WIDE
+    return (3 * width + CARDS) * LEAVES_WIDE
 
 
 @kernel
 def add_leaves(
-    lines: Lines, hands: Hands, level: int, board: int, player: int,
+    lines: Lines, hands: Hands, tables: np.ndarray, stage: int, board: int, player: int,
     reach: np.ndarray, values: np.ndarray, buffer: np.ndarray,
 ) -> None:  # fmt: skip
     """Add to `player`'s rows of `values` what each hand wins against the other's `reach`."""
@@ -29,41 +32,43 @@ def add_leaves(
     size = width * LEAVES_WIDE
     called, folded, shown = buffer[:size], buffer[size : 2 * size], buffer[2 * size : 3 * size]
     calls, folds, shows = _turned(called, width), _turned(folded, width), _turned(shown, width)
-    by_card = _turned(buffer[3 * size :], 52)
+    by_card = _turned(buffer[3 * size :], CARDS)
     mine, theirs = hands.held[board, player], hands.held[board, 1 - player]
     my_cards, their_cards = hands.cards[board, player], hands.cards[board, 1 - player]
-    same = hands.same[board, player]
+    same, table = hands.same[board, player], tables[board]
+    overlap, rarity = hands.overlap[table, player], hands.rarity[table]
 
-    for batch in range(lines.sizes[level, player, 2]):
-        leaves = lines.leaves[level, player, batch]
-        prizes = _turned(lines.prizes[level, player, batch], 2)
+    for batch in range(lines.sizes[stage, player, 2]):
+        leaves = lines.leaves[stage, player, batch]
+        prizes = _turned(lines.prizes[stage, player, batch], 2)
         # Passing through the buffer gives the prizes its precision.
         by_card[0], by_card[1] = prizes[0], prizes[1]
         pot, concession = by_card[0], by_card[1]
         _turn_in(reach, leaves[0], width, theirs, called)
-        total = _rank(hands, board, player, calls, by_card, shows)
+        total = _rank(hands, board, player, rarity, calls, by_card, shows)
         for hand in range(mine, padded(mine)):
             shows[hand] = 0.0
 
         # With T the sum over all hands that fit, wins less losses are `shows` - T.
-        if batch < lines.sizes[level, player, 1]:
+        if batch < lines.sizes[stage, player, 1]:
             # Two of their rows, a call and a fold, feed one of mine. One sum T serves both.
             _turn_in(reach, leaves[1], width, theirs, folded)
             folds[width - 1] = 0.0
             total *= -pot
-            for card in range(52):
+            for card in range(CARDS):
                 by_card[card] *= -pot
             for hand in range(theirs):
-                total += _tally(by_card, their_cards, hand, concession * folds[hand])
+                total += _tally(by_card, rarity, their_cards, hand, concession * folds[hand])
             for hand in range(mine):
                 fitting = _fitting(total, by_card, my_cards, hand)
-                shows[hand] = pot * shows[hand] + fitting + concession * folds[same[hand]]
+                fitting += concession * overlap[hand] * folds[same[hand]]
+                shows[hand] = pot * shows[hand] + fitting
         else:
             # One of their rows, a bet, feeds two of mine.
             for hand in range(mine):
                 fitting = _fitting(total, by_card, my_cards, hand)
                 shows[hand] = pot * (shows[hand] - fitting)
-                folds[hand] = concession * (fitting + calls[same[hand]])
+                folds[hand] = concession * (fitting + overlap[hand] * calls[same[hand]])
             for hand in range(mine, padded(mine)):
                 folds[hand] = 0.0
             _turn_out(folded, leaves[3], width, mine, values)
@@ -71,11 +76,19 @@ def add_leaves(
 
 
 @kernel(inline=True)
-def _rank(hands: Hands, board: int, player: int, calls: Any, by_card: Any, shows: Any) -> Any:
+def _rank(
+    hands: Hands,
+    board: int,
+    player: int,
+    rarity: np.ndarray,
+    calls: Vector,
+    by_card: Vector,
+    shows: Vector,
+) -> Entry:
     """Set `shows` to the weaker hands' weight plus that of those no stronger. Returns the total."""
     my_cards, their_cards = hands.cards[board, player], hands.cards[board, 1 - player]
     my_ends, their_ends = hands.ties[board, player], hands.ties[board, 1 - player]
-    for card in range(52):
+    for card in range(CARDS):
         by_card[card] = 0.0
     total = by_card[0]
     mine = theirs = 0
@@ -85,7 +98,7 @@ def _rank(hands: Hands, board: int, player: int, calls: Any, by_card: Any, shows
         for hand in range(mine, my_end):
             shows[hand] = _fitting(total, by_card, my_cards, hand)
         for hand in range(theirs, their_end):
-            total += _tally(by_card, their_cards, hand, calls[hand])
+            total += _tally(by_card, rarity, their_cards, hand, calls[hand])
         for hand in range(mine, my_end):
             shows[hand] += _fitting(total, by_card, my_cards, hand)
         mine, theirs = my_end, their_end
@@ -93,21 +106,23 @@ def _rank(hands: Hands, board: int, player: int, calls: Any, by_card: Any, shows
 
 
 @kernel(inline=True)
-def _tally(by_card: Any, cards: np.ndarray, hand: int, weight: Any) -> Any:
+def _tally(
+    by_card: Vector, rarity: np.ndarray, cards: np.ndarray, hand: int, weight: Entry
+) -> Entry:
     first, second = cards[np.uint64(hand), 0], cards[np.uint64(hand), 1]
-    by_card[first] += weight
-    by_card[second] += weight
+    by_card[first] += rarity[first] * weight
+    by_card[second] += rarity[second] * weight
     return weight
 
 
 @kernel(inline=True)
-def _fitting(total: Any, by_card: Any, cards: np.ndarray, hand: int) -> Any:
+def _fitting(total: Entry, by_card: Vector, cards: np.ndarray, hand: int) -> Entry:
     """The tallied weight that shares no card with a hand, less the very same hand's."""
     return total - by_card[cards[np.uint64(hand), 0]] - by_card[cards[np.uint64(hand), 1]]
 
 
 @kernel(inline=True)
-def _turned(array: np.ndarray, count: int) -> Any:
+def _turned(array: np.ndarray, count: int) -> Vector:
     return rows(array, 0, count, LEAVES_WIDE, LEAVES_WIDE)
 
 
@@ -139,7 +154,7 @@ def _turn_out(
 
 
 @kernel(inline=True)
-def _eight(array: np.ndarray, chosen: np.ndarray, width: int) -> Any:
+def _eight(array: np.ndarray, chosen: np.ndarray, width: int) -> tuple[Vector, ...]:
     """The first eight chosen rows, each as a run of vectors."""
     return (
         row_of(array, chosen[0], width), row_of(array, chosen[1], width),
@@ -150,6 +165,6 @@ def _eight(array: np.ndarray, chosen: np.ndarray, width: int) -> Any:
 
 
 @kernel(inline=True)
-def row_of(array: np.ndarray, row: int, width: int) -> Any:
+def row_of(array: np.ndarray, row: int, width: int) -> Vector:
     """One row of an array [row, hand], as a run of vectors."""
     return rows(array, row * width, width // HANDS_WIDE, HANDS_WIDE, HANDS_WIDE)

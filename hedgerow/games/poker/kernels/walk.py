@@ -9,17 +9,27 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from hedgerow.games.poker.kernels.layout import HANDS_WIDE, Hands, Lines, Route, padded
+from hedgerow.games.poker.kernels.hands import Hands
+from hedgerow.games.poker.kernels.lines import Lines
+from hedgerow.games.poker.kernels.route import HANDS_WIDE, Route, padded
 from hedgerow.games.poker.kernels.sweep import add_leaves, row_of
 from hedgerow.runtime.kernel import kernel
 from hedgerow.runtime.lanes import where
-from hedgerow.runtime.rows import gather, rows
+from hedgerow.runtime.rows import as_long, gather, rows, scratch
+from hedgerow.runtime.vectors import Entry, Vector
 
-# A level's regions of the workspace. SUMS collect its next cards' values, and SPARE is anyone's.
-REACH, VALUES, SUMS, SPARE = range(4)
+# A level's regions of the workspace. Its next boards take their reach from POOLS, and add their
+# values to SUMS. SPARE is anyone's.
+REGIONS = REACH, VALUES, POOLS, SUMS, SPARE = range(5)
+# More actions than any decision has.
+MAX_ACTIONS = 64
+# In a kernel made for one count of actions, that count.
+ACTIONS = 0
+# A named tuple of the visitor's own.
+Visitor = Any
 
 
-class Locks(NamedTuple):
+class Fixed(NamedTuple):
     """Fixed strategies, as blocks [action, hand] that are negative for a hand left free.
 
     Attributes:
@@ -39,39 +49,44 @@ class Tree(NamedTuple):
     hands: Hands
     route: Route
     weights: np.ndarray
-    locks: Locks
+    locks: Fixed
 
 
 class Tile(NamedTuple):
     """Eight hands at one decision.
 
-    In a strategy's array, the decision's block starts at `place`, and has rows of `stride`. The
-    hands start at `hand`. `lock` is where its block starts among the locks, or -1.
+    Its first action is the board's `sequence`. In a strategy's array its block starts at `place`,
+    and has rows of `stride`. The hands start at `hand`. `lock` is where its block
+    starts among the locks, or -1.
     """
 
     player: int
+    board: int
+    stage: int
+    sequence: int
     place: int
     stride: int
     hand: int
     lock: int
 
 
-def play(visitor: Any, locks: Locks, tile: Tile, reach: Any, after: Any) -> None:
+def play(visitor: Visitor, locks: Fixed, tile: Tile, reach: Entry, after: Vector) -> None:
     """At the other player's decision: set each action's row of `after` to its share of `reach`."""
 
 
-def back_up(visitor: Any, locks: Locks, tile: Tile, values: Any, spare: Any) -> Any:
+def back_up(visitor: Visitor, locks: Fixed, tile: Tile, values: Vector, spare: Vector) -> Entry:
     """At the player's own decision: its value, given each action's. `spare` has a row for each."""
 
 
 @kernel(inline=True)
-def block_of(array: np.ndarray, tile: Tile, actions: int, slots: int) -> Any:
+def block_of(array: np.ndarray, tile: Tile, strategy: Vector, slots: int) -> Vector:
     """A tile's rows in an array that has `slots` numbers for each one of a strategy's."""
-    return rows(array, slots * tile.place + tile.hand, slots * actions, tile.stride, HANDS_WIDE)
+    start, count = slots * tile.place + tile.hand, slots * len(strategy)
+    return as_long(rows(array, start, count, tile.stride, HANDS_WIDE), strategy, slots)
 
 
 @kernel(inline=True)
-def apply_lock(locks: Locks, tile: Tile, strategy: Any) -> None:
+def apply_lock(locks: Fixed, tile: Tile, strategy: Vector) -> None:
     """Overwrite the strategy of any locked hands."""
     if tile.lock >= 0:
         fixed = rows(locks.blocks, tile.lock + tile.hand, len(strategy), tile.stride, HANDS_WIDE)
@@ -83,7 +98,12 @@ def apply_lock(locks: Locks, tile: Tile, strategy: Any) -> None:
 
 @kernel
 def walk(
-    tree: Tree, visitor: Any, player: int, tour: np.ndarray, room: np.ndarray, regions: np.ndarray
+    tree: Tree,
+    visitor: Visitor,
+    player: int,
+    tour: np.ndarray,
+    room: np.ndarray,
+    regions: np.ndarray,
 ) -> None:
     """Follow part of the tour. `regions[level]` says where in `room` each of its regions starts."""
     for step in tour:
@@ -95,118 +115,187 @@ def walk(
 
 @kernel(inline=True)
 def _go_down(
-    tree: Tree, visitor: Any, player: int, board: int, room: np.ndarray, regions: np.ndarray
+    tree: Tree, visitor: Visitor, player: int, board: int, room: np.ndarray, regions: np.ndarray
 ) -> None:
     lines, hands, other = tree.lines, tree.hands, 1 - player
-    level, width = tree.route.level[board], hands.hand.shape[2]
+    level, stage, width = tree.route.level[board], tree.route.stage[board], hands.hand.shape[2]
     reach, stride = room[regions[level, REACH] :], padded(hands.held[board, other])
     above = hands.above[board, other]
-    for entry in range(lines.entries[level]):
+    for entry in range(lines.entries[stage]):
         if level == 0:
             for hand in range(stride):
                 reach[hand] = tree.weights[other, hand]
         else:
-            row = lines.exits[level - 1, other, entry]
-            source = room[regions[level - 1, REACH] + row * width :]
+            source = room[regions[level - 1, POOLS] + (lines.offsets[stage] + entry) * width :]
             target = row_of(reach, entry, width)
             for at in range(stride // HANDS_WIDE):
                 target[at] = gather(source, above, at * HANDS_WIDE, HANDS_WIDE)
-    _clear(reach[lines.rows[level, other] * width :], 1, width, stride)
+    _survive(tree, board, other, reach)
+    _clear(reach[lines.rows[stage, other] * width :], 1, width, stride)
 
-    for decision in range(lines.sizes[level, other, 0]):
-        parent, first, actions = lines.decisions[level, other, decision]
+    for decision in range(lines.sizes[stage, other, 0]):
+        parent, first, actions = lines.decisions[stage, other, decision]
         tile = _tile(tree, board, other, first)
         before, after = row_of(reach, parent, width), reach[first * width :]
-        # A constant count unrolls the loops over actions, and most decisions have two.
         if actions == 2:
-            _play_all(visitor, tree.locks, tile, before, after, 2, width)
+            _play_two(visitor, tree.locks, tile, before, after, actions, width)
+        elif actions == 3:
+            _play_three(visitor, tree.locks, tile, before, after, actions, width)
         else:
             _play_all(visitor, tree.locks, tile, before, after, actions, width)
+
+    _pool(tree, board, other, reach, room[regions[level, POOLS] :])
 
 
 @kernel(inline=True)
 def _come_up(
-    tree: Tree, visitor: Any, player: int, board: int, room: np.ndarray, regions: np.ndarray
+    tree: Tree, visitor: Visitor, player: int, board: int, room: np.ndarray, regions: np.ndarray
 ) -> None:
     lines, hands, route = tree.lines, tree.hands, tree.route
-    level, width = route.level[board], hands.hand.shape[2]
+    level, stage, width = route.level[board], route.stage[board], hands.hand.shape[2]
     reach, values = room[regions[level, REACH] :], room[regions[level, VALUES] :]
     spare, stride = room[regions[level, SPARE] :], padded(hands.held[board, player])
-    _clear(values, lines.rows[level, player] + 1, width, stride)
-    add_leaves(lines, hands, level, board, player, reach, values, room[regions[-1, 0] :])
+    _clear(values, lines.rows[stage, player] + 1, width, stride)
+    buffer = room[regions[-1, 0] :]
+    add_leaves(lines, hands, route.table, stage, board, player, reach, values, buffer)
 
-    exits = lines.entries[level + 1]
-    for row in range((regions[level, SPARE] - regions[level, SUMS]) // width):
-        source = row_of(room[regions[level, SUMS] :], row, width)
-        target = row_of(values, lines.exits[level, player, row % exits], width)
-        for at in range(stride // HANDS_WIDE):
-            target[at] += source[at]
-            source[at] = 0.0
+    _collect(tree, board, player, room[regions[level, SUMS] : regions[level, SPARE]], values)
     if route.symmetric[board]:
         twin, held = hands.twin[board, player], hands.held[board, player]
-        for row in range(lines.rows[level, player]):
+        for row in range(lines.rows[stage, player]):
             _symmetrise(values[row * width :], twin, held, spare)
 
-    for decision in range(lines.sizes[level, player, 0] - 1, -1, -1):
-        parent, first, actions = lines.decisions[level, player, decision]
+    for decision in range(lines.sizes[stage, player, 0] - 1, -1, -1):
+        parent, first, actions = lines.decisions[stage, player, decision]
         tile = _tile(tree, board, player, first)
         before, after = row_of(values, parent, width), values[first * width :]
         if actions == 2:
-            _back_up_all(visitor, tree.locks, tile, before, after, 2, width, spare)
+            _back_up_two(visitor, tree.locks, tile, before, after, actions, width)
+        elif actions == 3:
+            _back_up_three(visitor, tree.locks, tile, before, after, actions, width)
         else:
-            _back_up_all(visitor, tree.locks, tile, before, after, actions, width, spare)
+            _back_up_all(visitor, tree.locks, tile, before, after, actions, width)
 
     if level > 0:
-        entries, chance = lines.entries[level], route.chance[board]
+        entries, chance = lines.entries[stage], route.chance[board]
         below = hands.below[board, player]
-        sums = room[regions[level - 1, SUMS] + route.group[board] * entries * width :]
+        _survive(tree, board, player, values)
+        row = route.group[board] * lines.leaving[level - 1] + lines.offsets[stage]
+        sums = room[regions[level - 1, SUMS] + row * width :]
+        pools = padded(hands.pools[route.parent[board], player, route.pooled[board]])
         for entry in range(entries):
             source, target = values[entry * width :], row_of(sums, entry, width)
-            for at in range(padded(hands.held[route.parent[board], player]) // HANDS_WIDE):
+            for at in range(pools // HANDS_WIDE):
                 target[at] += chance * gather(source, below, at * HANDS_WIDE, HANDS_WIDE)
+
+
+@kernel
+def _pool(tree: Tree, board: int, player: int, reach: np.ndarray, pools: np.ndarray) -> None:
+    """Add up, by pool, the reach of each row that leads to the next boards."""
+    lines, hands, stage = tree.lines, tree.hands, tree.route.stage[board]
+    width = hands.hand.shape[2]
+    for row in range(lines.leaving[stage]):
+        way = np.int64(row >= lines.pooled_from[stage])
+        source, pooled = reach[lines.exits[stage, player, row] * width :], pools[row * width :]
+        _clear(pooled, 1, width, padded(hands.pools[board, player, way]))
+        pool = hands.pool[board, player, way]
+        for hand in range(hands.held[board, player]):
+            pooled[pool[hand]] += source[hand]
+
+
+@kernel
+def _collect(tree: Tree, board: int, player: int, sums: np.ndarray, values: np.ndarray) -> None:
+    """Add the next boards' values to the rows that lead to them, and leave `sums` at zero."""
+    lines, hands, stage = tree.lines, tree.hands, tree.route.stage[board]
+    exits, width = lines.leaving[stage], hands.hand.shape[2]
+    for row in range(exits):
+        way = np.int64(row >= lines.pooled_from[stage])
+        pool, pools = hands.pool[board, player, way], padded(hands.pools[board, player, way])
+        total = row_of(sums, row, width)
+        for other_group in range(row + exits, len(sums) // width, exits):
+            source = row_of(sums, other_group, width)
+            for at in range(pools // HANDS_WIDE):
+                total[at] += source[at]
+                source[at] = 0.0
+        target = row_of(values, lines.exits[stage, player, row], width)
+        for at in range(padded(hands.held[board, player]) // HANDS_WIDE):
+            target[at] += gather(sums[row * width :], pool, at * HANDS_WIDE, HANDS_WIDE)
+        _clear(sums[row * width :], 1, width, pools)
+
+
+@kernel
+def _survive(tree: Tree, board: int, player: int, array: np.ndarray) -> None:
+    """Scale a pooled board's entries by the share of each pool that its last card leaves."""
+    if tree.route.pooled[board]:
+        width = tree.hands.hand.shape[2]
+        survival = row_of(tree.hands.survival[tree.route.table[board], player], 0, width)
+        for entry in range(tree.lines.entries[tree.route.stage[board]]):
+            row = row_of(array, entry, width)
+            for at in range(padded(tree.hands.held[board, player]) // HANDS_WIDE):
+                row[at] *= survival[at]
+
+
+@kernel(inline=True)
+def _at(tile: Tile, hand: int) -> Tile:
+    player, board, stage, sequence, place, stride, _, lock = tile
+    return Tile(player, board, stage, sequence, place, stride, hand, lock)
 
 
 @kernel(inline=True)
 def _play_all(
-    visitor: Any, locks: Locks, tile: Tile, before: Any, after: np.ndarray, actions: int, width: int
+    visitor: Visitor,
+    locks: Fixed,
+    tile: Tile,
+    before: Vector,
+    after: np.ndarray,
+    actions: int,
+    width: int,
 ) -> None:
     for hand in range(0, tile.stride, HANDS_WIDE):
-        here = Tile(tile.player, tile.place, tile.stride, hand, tile.lock)
-        shares = rows(after, hand, actions, width, HANDS_WIDE)
-        play(visitor, locks, here, before[hand // HANDS_WIDE], shares)
+        target = as_long(rows(after, hand, actions, width, HANDS_WIDE), ACTIONS, 1)
+        shares = scratch(target, MAX_ACTIONS)
+        play(visitor, locks, _at(tile, hand), before[hand // HANDS_WIDE], shares)
+        for action in range(len(target)):
+            target[action] = shares[action]
 
 
 @kernel(inline=True)
 def _back_up_all(
-    visitor: Any,
-    locks: Locks,
+    visitor: Visitor,
+    locks: Fixed,
     tile: Tile,
-    before: Any,
+    before: Vector,
     after: np.ndarray,
     actions: int,
     width: int,
-    spare: np.ndarray,
 ) -> None:
-    extra = rows(spare, 0, actions, HANDS_WIDE, HANDS_WIDE)
     for hand in range(0, tile.stride, HANDS_WIDE):
-        here = Tile(tile.player, tile.place, tile.stride, hand, tile.lock)
-        values = rows(after, hand, actions, width, HANDS_WIDE)
-        before[hand // HANDS_WIDE] += back_up(visitor, locks, here, values, extra)
+        source = as_long(rows(after, hand, actions, width, HANDS_WIDE), ACTIONS, 1)
+        values, spare = scratch(source, MAX_ACTIONS), scratch(source, MAX_ACTIONS)
+        for action in range(len(source)):
+            values[action] = source[action]
+        before[hand // HANDS_WIDE] += back_up(visitor, locks, _at(tile, hand), values, spare)
+
+
+# A constant count unrolls the loops over actions, and most decisions have two or three.
+_play_two, _play_three = (_play_all.using(ACTIONS=count) for count in (2, 3))
+_back_up_two, _back_up_three = (_back_up_all.using(ACTIONS=count) for count in (2, 3))
 
 
 @kernel(inline=True)
 def _tile(tree: Tree, board: int, player: int, first: int) -> Tile:
     stride = padded(tree.hands.held[board, player])
-    sequence = first - tree.lines.entries[tree.route.level[board]]
+    stage = tree.route.stage[board]
+    sequence = first - tree.lines.entries[stage]
     place = tree.route.start[board, player] + sequence * stride
     keys = tree.locks.keys
     low, high = 0, len(keys)
     while low < high:
         middle = (low + high) // 2
         if keys[middle] == 2 * place + player:
-            return Tile(player, place, stride, 0, tree.locks.starts[middle])
+            return Tile(player, board, stage, sequence, place, stride, 0, tree.locks.starts[middle])
         low, high = (middle + 1, high) if keys[middle] < 2 * place + player else (low, middle)
-    return Tile(player, place, stride, 0, -1)
+    return Tile(player, board, stage, sequence, place, stride, 0, -1)
 
 
 @kernel(inline=True)

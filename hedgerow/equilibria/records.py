@@ -1,0 +1,32 @@
+"""Opening what was saved, in any version of the format."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import IO
+
+from hedgerow.errors import FileError, TooLargeError
+from hedgerow.files.archive import Json, open_archive
+
+Content = Mapping[str, Json]
+
+
+@contextmanager
+def unpacked(stream: IO[bytes]) -> Iterator[Content]:
+    """A file's content, as today's version has it. What goes wrong in using it is its fault."""
+    try:
+        with open_archive(stream) as (version, content):
+            if version == 1:
+                from hedgerow.equilibria.migration import from_version_1  # It loads Numba.
+
+                yield from_version_1(dict(content))
+            else:
+                yield content
+    except (FileError, TooLargeError, IsADirectoryError, PermissionError):
+        raise
+    except MemoryError:
+        raise TooLargeError("there is not enough free memory to open it") from None
+    except Exception as error:
+        cause = str(error) or type(error).__name__
+        raise FileError(
+            f"this is damaged, cut short, or not a file that Hedgerow saved ({cause[:100]})"
+        ) from None

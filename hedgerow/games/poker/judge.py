@@ -1,0 +1,73 @@
+"""Valuing strategies in float64: in the real game, hand by hand, however they are stored."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from hedgerow.games.poker.cards.boards import Board
+from hedgerow.games.poker.kernels.response import Stored, Visit, judging_walk
+from hedgerow.games.poker.kernels.storage import Index
+from hedgerow.games.poker.kernels.walk import REACH, VALUES
+from hedgerow.games.poker.kernels.workspace import Workspace
+from hedgerow.games.poker.layout import Layout
+from hedgerow.games.poker.strategy import HoldemStrategy
+
+_UNUSED = Index(
+    np.zeros((1, 1, 2), np.int64),
+    np.zeros((1, 1), np.int64),
+    np.zeros((1, 1), np.int64),
+    np.zeros((1, 1, 1), np.uint16),
+)
+
+
+def finest(game: Layout, strategies: Sequence[HoldemStrategy]) -> Layout:
+    """Of the game's and the strategies' real layouts, one that relies on no more symmetries."""
+    reals = [game, *(strategy.layout.real for strategy in strategies)]
+    return max(reals, key=lambda real: len(real.boards))
+
+
+class Judge:
+    """One strategy or both, in a layout that is at least as fine as theirs.
+
+    A player without a strategy does their best, within the locks of `game`, a real layout.
+    """
+
+    def __init__(
+        self, game: Layout, strategies: Sequence[HoldemStrategy], layout: Layout | None = None
+    ) -> None:
+        self.layout = layout or finest(game, strategies)
+        self.stored = {strategy.player: self._stored(strategy) for strategy in strategies}
+        locks = [lock for strategy in strategies for lock in strategy.locks]
+        self.workspace = Workspace(self.layout.tree(locks + game.spot.parsed_locks), np.float64)
+
+    def value(self, player: int, reply: np.ndarray | None = None) -> float:
+        """Player 0's expected share of the pot. `player`'s best response is written to `reply`."""
+        self.walk(player, reply=reply)
+        spot, weights = self.layout.spot, self.workspace.tree.weights[player]
+        won = float((self.workspace.region(0, VALUES)[0] * weights).sum()) / spot.pairs
+        return spot.pot / 2 + (-won if player else won)
+
+    def survey(self, board: Board, player: int) -> tuple[np.ndarray, np.ndarray]:
+        """On one board, the other player's reach and `player`'s values, as [row, position]."""
+        route, counts = self.layout.route, self.layout.counts[board.number]
+        level = route.level[board.number]
+        start, stop = (np.argmax(route.tour == step) for step in (board.number, ~board.number))
+        way = np.append([0, board.parent][:level], route.tour[start : stop + 1]).astype(np.int64)
+        self.walk(player, way if level else None)
+        reach, values = (self.workspace.region(level, which) for which in (REACH, VALUES))
+        return reach[:, : counts[1 - player]].copy(), values[:, : counts[player]].copy()
+
+    def walk(
+        self, player: int, tour: np.ndarray | None = None, reply: np.ndarray | None = None
+    ) -> None:
+        """Find `player`'s values along a tour: by default, the whole one."""
+        other = self.stored[1 - player]
+        own = self.stored.get(player, other) if reply is None else Stored(reply, _UNUSED, True)
+        visit = Visit(own, other, player not in self.stored, reply is not None)
+        self.workspace.walk(judging_walk, visit, player, tour)
+
+    def _stored(self, strategy: HoldemStrategy) -> Stored:
+        home, layout = strategy.layout, self.layout
+        if home is layout or (home.pooled, len(home.boards)) == (layout.pooled, len(layout.boards)):
+            return Stored(strategy.weights, _UNUSED, True)
+        return Stored(strategy.weights, home.index(layout, strategy.player), False)

@@ -1,0 +1,77 @@
+"""Undoing compression in the middle of a run: where it costs most, and moving the numbers."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from hedgerow.games.poker.cards.boards import TURN
+from hedgerow.games.poker.judge import Judge
+from hedgerow.games.poker.kernels.route import padded
+from hedgerow.games.poker.kernels.storage import copy_rows
+from hedgerow.games.poker.kernels.walk import REACH
+from hedgerow.games.poker.layout import Layout
+from hedgerow.games.poker.storage import Storage
+from hedgerow.games.poker.strategy import HoldemStrategy
+from hedgerow.runtime.vectors import aligned
+
+# What pooling loses in a line grows as about this power of the chips that are played for there.
+LOSS_POWER = 0.75
+
+
+def pooling_losses(profile: Sequence[HoldemStrategy]) -> np.ndarray:
+    """For each line to the river, a number in rough proportion to what pooling it loses."""
+    real = profile[0].layout.real
+    judge, level = Judge(real, profile), len(real.streets) - 2
+    often = np.zeros(real.streets[-1].entries)
+    for turn in (board for board in real.boards if len(board.cards) == TURN):
+        both = np.full(len(often), float(turn.copies))
+        for player in (0, 1):
+            judge.walk(1 - player, np.unique([0, turn.number]))
+            reach = judge.workspace.region(level, REACH)[:, : real.counts[turn.number, player]]
+            both *= reach[real.lines.exits[level, player, : len(often)]].sum(axis=1)
+        often += both
+    pots = [real.spot.pot + sum(deal.stakes) for deal in real.stages[level].exits]
+    return (often * pots) ** LOSS_POWER
+
+
+def spread_out(
+    numbers: np.ndarray, coarse: Layout, finer: Storage, player: int, slots: int | None
+) -> np.ndarray:
+    """A player's numbers in finer storage: a rule's memory of so many `slots`, or else a plan.
+
+    Each hand of a pool gets the pool's memory, and its own share of the pool's plan.
+    """
+    layout, count = finer.layout, slots or 1
+    homes, start, stride, columns = coarse.index(layout, player)
+    ends = count * layout.route.start[:, player]
+    result = aligned(int(ends[-1]), finer.formats[slots is None])
+    shares = _shares(coarse, layout, player) if slots is None else None
+    for stage, (street, *_) in enumerate(layout.stages):
+        rows = np.arange(count * (street.rows[player] - street.entries))
+        ways, sequences = homes[stage, rows // count].T
+        boards = np.flatnonzero(layout.route.stage == stage)
+        for way in set(ways.tolist()):
+            moved, sources = rows[ways == way], (count * sequences + rows % count)[ways == way]
+            for at, held in zip(
+                boards.tolist(), layout.counts[boards, player].tolist(), strict=True
+            ):
+                factors = np.zeros(padded.function(held), np.float32)
+                factors[:held] = shares(at) if shares and way > layout.route.pooled[at] else 1
+                starts, targets = (
+                    count * start[way, at] + sources * stride[way, at],
+                    ends[at] + moved * len(factors),
+                )
+                copy_rows(numbers, starts, columns[way, at], factors, result, targets)
+    return result
+
+
+def _shares(coarse: Layout, finer: Layout, player: int) -> Callable[[int], np.ndarray]:
+    """For an exact river of the finer layout, each hand's share of its pool's weight."""
+    columns, weights = coarse.index(finer, player).columns[1], finer.spot.weights[player]
+
+    def on(board: int) -> np.ndarray:
+        held = finer.counts[board, player]
+        own, pool = weights[finer.hands.hand[board, player, :held]], columns[board, :held]
+        return own / np.bincount(pool, own)[pool]
+
+    return on
