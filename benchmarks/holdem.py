@@ -2,9 +2,10 @@
 
 `--holdem-peer COMMAND` is run as
 
-    COMMAND board oop-range ip-range pot stack bets raises exploitability-in-chips
+    COMMAND board oop-range ip-range pot stack bets raises exploitability-in-chips...
 
-and must print JSON with its own `seconds` for building and solving, and its solver's `bytes`.
+and must print JSON with a list of the `seconds` that building and solving took to reach each, and
+its solver's `bytes` and `bytes_16`, in 32 and in 16 bits.
 """
 
 import json
@@ -42,13 +43,18 @@ RANGES = [
 
 
 def peer(command, spot, chips):
+    """The peer's quickest run."""
+    if not command:
+        return {"seconds": [""] * len(chips), "bytes": 0, "bytes_16": 0}
     settings = [spot[key] for key in ("pot", "stack", "bets", "raises")]
-    arguments = [spot["board"], *spot["ranges"], *settings, chips]
-    command = [*shlex.split(command), *map(str, arguments)]
-    runs = [json.loads(subprocess.run(command, capture_output=True, check=True).stdout)]
-    while sum(run["seconds"] for run in runs) < 1 and len(runs) < 10:
+    command = [
+        *shlex.split(command),
+        *map(str, [spot["board"], *spot["ranges"], *settings, *chips]),
+    ]
+    runs = []
+    while sum(sum(run["seconds"]) for run in runs) < 1 and len(runs) < 10:
         runs.append(json.loads(subprocess.run(command, capture_output=True, check=True).stdout))
-    return min(run["seconds"] for run in runs), runs[0]["bytes"]
+    return min(runs, key=lambda run: run["seconds"])
 
 
 def main(options):
@@ -57,7 +63,7 @@ def main(options):
         for name, spot in UNSEEN.items()
     }
     hr.solve(hr.games.Holdem(**SPOTS["turn-paired"]["spot"]))
-    header = ("postflop-solver", "Hedgerow", "Ratio", "Its MB", "Our MB", "Our workspace MB")
+    header = ("postflop-solver", "Hedgerow", "Ratio", "Its MB", "Our MB")
     table("Hold'em", "Spot", "Exploitability", *header)
     for name, case in (cases | SPOTS).items():
         spot, percent = case["spot"], case["exploitability_percent_of_pot"]
@@ -71,11 +77,11 @@ def main(options):
         value, slack = case.get("value", solution.value), case.get("value_tolerance", 0)
         assert solution.converged and solution.lower - slack <= value <= solution.upper + slack
         game = solution.game
-        workspace = hr.Solver(game).engine.workspace.room.nbytes + sum(
-            array.nbytes for array in game.tree.hands
+        found = peer(options.holdem_peer, spot, [chips])
+        (theirs,), sizes = (
+            found["seconds"],
+            [f"{n / 1e6:,.2f}" for n in (found["bytes"], game.memory())],
         )
-        theirs, size = peer(options.holdem_peer, spot, chips) if options.holdem_peer else ("", 0)
-        sizes = [f"{count / 1e6:,.2f}" for count in (size, game.memory(), workspace)]
         row(name, f"{percent}%", theirs, ours, theirs and ratio(theirs, ours), *sizes)
 
     table(f"With the solution of {name}", "Job", "Time", "Size")

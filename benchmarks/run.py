@@ -4,12 +4,22 @@ import argparse
 import importlib
 import warnings
 
-SECTIONS = ("iterations", "answers", "matrices", "holdem", "learning", "applications", "everyday")
+SECTIONS = (
+    "iterations",
+    "answers",
+    "matrices",
+    "holdem",
+    "flops",
+    "learning",
+    "applications",
+    "everyday",
+)
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sections", nargs="*", metavar="SECTION", help=", ".join(SECTIONS))
     parser.add_argument("--holdem-peer", metavar="COMMAND", help="see holdem.py")
+    parser.add_argument("--flops", metavar="NAMES", help="see flops.py")
     options = parser.parse_args()
     warnings.simplefilter("ignore")
     for section in options.sections or SECTIONS:

@@ -5,7 +5,7 @@ what a higher layer does for it, such as `plot`, without importing that layer.
 """
 
 from collections.abc import Callable
-from functools import wraps
+from functools import cache, wraps
 from pkgutil import resolve_name
 from typing import ParamSpec, TypeVar
 
@@ -16,6 +16,7 @@ Result = TypeVar("Result")
 PROVIDERS: dict[str, str] = {}
 
 
+@cache
 def find(name: str):  # type: ignore[no-untyped-def]  # Its caller says what it expects.
     """The object named as "module:attribute" within Hedgerow."""
     return resolve_name(f"hedgerow.{name}")

@@ -142,7 +142,7 @@ class PokerEngine(Engine[Holdem]):
         weights = tree.weights / tree.weights.max()
         prizes = tree.lines.prizes * (self.scale / weights.sum(axis=1).max())
         tree = tree._replace(lines=tree.lines._replace(prizes=prizes), weights=weights)
-        self.workspace = Workspace(tree, np.float32)
+        self.workspace = Workspace(tree, layout.plan(), np.float32)
         self.pace = 2e-5 + 1e-9 * sum(layout.sizes)
         self.check_cost = storage.check_cost
 

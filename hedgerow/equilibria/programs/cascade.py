@@ -98,7 +98,7 @@ def _matrix_seconds(game: MatrixGame) -> float:
 def _matrix_attempts(game: MatrixGame, goal: Goal, start: Pair | None) -> Attempts:
     rows, columns = game.shape
     if rows * columns * min(rows, columns) <= SIMPLEX_LIMIT:
-        yield game.strategies_from(*solve_by_simplex(unit(game.to_array())))
+        yield game.strategies_from(*solve_by_simplex(unit(game.to_array(), game.payoff_range)))
     else:
         from hedgerow.equilibria.programs.supports import on_likely_actions
 

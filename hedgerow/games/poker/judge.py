@@ -38,7 +38,8 @@ class Judge:
         self.layout = layout or finest(game, strategies)
         self.stored = {strategy.player: self._stored(strategy) for strategy in strategies}
         locks = [lock for strategy in strategies for lock in strategy.locks]
-        self.workspace = Workspace(self.layout.tree(locks + game.spot.parsed_locks), np.float64)
+        tree = self.layout.tree(locks + game.spot.parsed_locks)
+        self.workspace = Workspace(tree, self.layout.plan(), np.float64)
 
     def value(self, player: int, reply: np.ndarray | None = None) -> float:
         """Player 0's expected share of the pot. `player`'s best response is written to `reply`."""

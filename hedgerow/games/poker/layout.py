@@ -26,13 +26,16 @@ from hedgerow.games.poker.kernels.lines import Lines, Stage, lay_out_lines
 from hedgerow.games.poker.kernels.route import Route, lay_out_route, padded
 from hedgerow.games.poker.kernels.storage import Index
 from hedgerow.games.poker.kernels.walk import Fixed, Tree
-from hedgerow.games.poker.kernels.workspace import region_sizes
+from hedgerow.games.poker.kernels.workspace import Plan, plan_walks
 from hedgerow.games.poker.lines import Position
 from hedgerow.games.poker.locks import Lock
 from hedgerow.games.poker.spot import Spot
+from hedgerow.runtime.threads import thread_count
 
 # What the tables of hands take for each position on each board, and how much more if it is pooled.
 HAND_BYTES, POOL_BYTES = 11, 8
+# A thread repays the cost of waking it once it has this many numbers of strategy to walk.
+THREAD_SHARE = 150_000
 
 
 class Layout:
@@ -51,6 +54,7 @@ class Layout:
         self.streets: list[Street] = real.streets if real else streets_from(spot.start.node)
         rivers = [False] * (len(pooled) < self.streets[-1].entries) + [True] * bool(pooled)
         self.boards = deal_boards(spot.cards, spot.symmetries, rivers)
+        self._plans: dict[int, Plan] = {}
         self._indices: WeakKeyDictionary[Layout, list[Index]] = WeakKeyDictionary()
 
     @property
@@ -103,7 +107,7 @@ class Layout:
         dealt = possible_hands(self.boards, self.pools, self.spot.weights)
         return lay_out_hands(self.boards, self.pools, dealt, self.route.table)
 
-    @property
+    @cached_property
     def sizes(self) -> list[int]:
         """How many numbers each player's strategy has."""
         return self.route.start[-1].tolist()
@@ -111,15 +115,21 @@ class Layout:
     def overhead(self, *precisions: int) -> int:
         """The bytes of its tables, and of room to walk it with floats of each of these sizes."""
         width = width_for(self.counts)
-        room = sum(precisions) * int(region_sizes(self.lines, self.route, width).sum())
+        room = sum(precisions) * self.plan().size
         return room + 2 * width * int((HAND_BYTES + POOL_BYTES * self.route.pooled).sum())
 
-    def tree(self, locks: Iterable[Lock]) -> Tree:
+    def tree(self, locks: Sequence[Lock]) -> Tree:
         """All that a walk reads. Of two locks on a hand, the later holds."""
-        weights = np.zeros((2, NOBODY + 1))
-        weights[:, :NOBODY] = self.spot.weights
-        first = np.take_along_axis(weights, self.hands.hand[0], axis=1)
-        return Tree(self.lines, self.hands, self.route, first, self._fixed(locks))
+        return self._unlocked._replace(locks=self._fixed(locks)) if locks else self._unlocked
+
+    def plan(self) -> Plan:
+        """How walks are laid out and shared among the threads that there are now."""
+        threads = thread_count(sum(self.sizes) // THREAD_SHARE)
+        if threads not in self._plans:
+            self._plans[threads] = plan_walks(
+                self.lines, self.route, width_for(self.counts), threads
+            )
+        return self._plans[threads]
 
     def place(self, position: Position) -> Place:
         """A position's place in its whole street. It may be from another copy of the betting."""
@@ -202,6 +212,13 @@ class Layout:
                 home = own[min(stage, last)]
                 home[numbers, 0], home[numbers, 1] = stage > last, np.arange(len(numbers))
         return homes
+
+    @cached_property
+    def _unlocked(self) -> Tree:
+        weights = np.zeros((2, NOBODY + 1))
+        weights[:, :NOBODY] = self.spot.weights
+        first = weights[[[0], [1]], self.hands.hand[0]]
+        return Tree(self.lines, self.hands, self.route, first, self._fixed([]))
 
     def _fixed(self, locks: Iterable[Lock]) -> Fixed:
         blocks: dict[int, np.ndarray] = {}

@@ -105,7 +105,8 @@ class Spot:
     @cached_property
     def symmetries(self) -> list[int]:
         """The swaps of suits that change nothing: none, if a lock tells apart any that would."""
-        swaps = symmetries(self.cards, self.weights) if self.isomorphism else [0]
+        useful = self.isomorphism and len(self.cards) < RIVER
+        swaps = symmetries(self.cards, self.weights) if useful else [0]
         kept = all(lock.keeps(at, len(self.cards)) for lock in self.parsed_locks for at in swaps)
         return swaps if kept else [0]
 

@@ -47,7 +47,7 @@ class SequenceGame(ZeroSum[SequenceStrategy], SpacedGame):
         It is dense or sparse. A matrix game leaves out the empty sequences.
         """
 
-    @property
+    @cached_property
     def offset(self) -> float:
         """What is taken off payoffs far from zero, so that it does not eat their digits."""
         low, high = self.payoff_range

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Self
 
 import numpy as np
@@ -224,8 +224,13 @@ class _Locked(MatrixGame):
             yield row, column, term
 
 
+@lru_cache(maxsize=16)
+def _numbered(count: int) -> tuple[str, ...]:
+    return tuple(map(str, range(count)))
+
+
 def _space(role: str, labels: Sequence[object] | None, count: int) -> DecisionSpace:
     if labels is not None and len(labels) != count:
         raise GameError(f"there are {len(labels)} {role} labels for {count} {role}s")
-    actions = tuple(map(str, range(count))) if labels is None else distinct(labels)
+    actions = _numbered(count) if labels is None else distinct(labels)
     return DecisionSpace([role], [actions], np.array([0, count]), np.array([count]))

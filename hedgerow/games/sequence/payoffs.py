@@ -53,10 +53,10 @@ def dense(table: Matrix) -> np.ndarray:
     return table if isinstance(table, np.ndarray) else table.toarray()
 
 
-def unit(table: np.ndarray) -> np.ndarray:
-    """A table shifted and scaled to lie in [0, 1]."""
-    low = table.min()
-    return (table - low) / (table.max() - low or 1.0)
+def unit(table: np.ndarray, ends: tuple[float, float] | None = None) -> np.ndarray:
+    """A table shifted and scaled to lie in [0, 1]. `ends` are its least and most, if known."""
+    low, high = ends or (table.min(), table.max())
+    return (table - low) / (high - low or 1.0)
 
 
 def _fractions(exact: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -11,6 +11,9 @@ from hedgerow.games.mixes import DUST
 from hedgerow.games.rules.histories import depths
 from hedgerow.runtime.kernel import kernel
 
+# Python goes through a list of up to this length sooner than NumPy starts on an array.
+SHORT = 100
+
 
 @dataclass(frozen=True, eq=False)
 class DecisionSpace:
@@ -34,7 +37,7 @@ class DecisionSpace:
     def __len__(self) -> int:
         return len(self.names)
 
-    @property
+    @cached_property
     def size(self) -> int:
         """The number of sequences, without the empty one."""
         return int(self.first[-1])
@@ -107,6 +110,9 @@ class DecisionSpace:
         if probabilities.shape != (self.size,):
             return False
         slack = 0.0 if probabilities.dtype == object else DUST
+        if len(self) == 1 and self.size <= SHORT:
+            chances = probabilities.tolist()
+            return min(chances) >= 0 and abs(sum(chances) - 1) <= slack
         if len(self) == 1:
             return bool(probabilities.min() >= 0 and abs(probabilities.sum() - 1) <= slack)
         sound = _sound.sized(self.size) if slack else _sound.function

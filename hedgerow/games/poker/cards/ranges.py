@@ -1,6 +1,7 @@
 """Ranges in the notation of PioSOLVER and its kin: `TT+,AQs+,A5s-A2s,KQ,AhKh,AQo:0.25`."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -46,10 +47,12 @@ def parse_range(text: object) -> np.ndarray:
     Any other entries that overlap must agree.
     """
     entries = parse_entries(text)
-    weights, holders = np.zeros(len(HANDS)), np.zeros(len(HANDS), int)
-    for number, entry in enumerate(entries):
-        weights[hands := list(entry.hands)], holders[hands] = entry.weight, number
-    for entry in entries if len({entry.weight for entry in entries}) > 1 else ():
+    holding = {hand: number for number, entry in enumerate(entries) for hand in entry.hands}
+    holders = np.full(len(HANDS), len(entries))
+    holders[list(holding)] = list(holding.values())
+    weights = np.array([*(entry.weight for entry in entries), 0.0])[holders]
+    overlapping = sum(len(entry.hands) for entry in entries) > len(holding)
+    for entry in entries if overlapping and len({entry.weight for entry in entries}) > 1 else ():
         hands = list(entry.hands)
         for number in np.unique(holders[hands][weights[hands] != entry.weight]):
             if not entries[number].hands <= entry.hands:
@@ -72,7 +75,7 @@ def parse_entries(text: object) -> list[Entry]:
     entries: dict[frozenset[int], Entry] = {}
     for token in re.findall(r"[^ ,;]+", tidy):
         hands, colon, weight = token.partition(":")
-        members = frozenset(_hands(plain(hands), token))
+        members = _hands(hands)
         entries.pop(members, None)
         entries[members] = Entry(token, members, _weight(weight, token) if colon else 1.0)
     return sorted(entries.values(), key=lambda entry: -len(entry.hands))
@@ -100,11 +103,13 @@ def _weight(text: str, token: str) -> float:
     return weight
 
 
-def _hands(text: str, token: str) -> list[int]:
+@lru_cache(maxsize=4096)
+def _hands(token: str) -> frozenset[int]:
+    text = plain(token)
     if text in EVERY_HAND:
-        return list(range(len(HANDS)))
+        return frozenset(range(len(HANDS)))
     if COMBINATION.fullmatch(text):
-        return [int(HAND_OF[parse_cards(text)])]
+        return frozenset([int(HAND_OF[parse_cards(text)])])
     match = GROUP.fullmatch(text)
     if match is None or (match[1] == match[2] and match[3]):
         raise GameError(f"unknown token {brief(token)}: write, say, TT+, AQs, A5s-A2s or AhKh")
@@ -123,7 +128,7 @@ def _hands(text: str, token: str) -> list[int]:
         classes = {"s": 13 * first + second, "o": 13 * second + first}
         for number in {classes[kind] for kind in match[3] or "so"}:
             hands += MEMBERS[number]
-    return hands
+    return frozenset(hands)
 
 
 def _ranks(*letters: str) -> list[int]:

@@ -83,10 +83,11 @@ def width_for(count: np.ndarray) -> int:
 def positions(hand: np.ndarray) -> np.ndarray:
     """The inverse of `Hands.hand`: by hand's number, its position."""
     width = hand.shape[-1]
-    found = np.full((*hand.shape[:-1], NOBODY + 1), width - 1, np.uint16)
-    np.put_along_axis(found, hand, np.arange(width, dtype=np.uint16), axis=-1)
-    found[..., NOBODY] = width - 1
-    return found
+    rows = hand.reshape(-1, width)
+    found = np.full((len(rows), NOBODY + 1), width - 1, np.uint16)
+    found[np.arange(len(rows))[:, None], rows] = np.arange(width)
+    found[:, NOBODY] = width - 1
+    return found.reshape(*hand.shape[:-1], -1)
 
 
 def lay_out_hands(

@@ -1,6 +1,7 @@
 """Room for walks over a spot, and how threads share them."""
 
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import DTypeLike
@@ -19,17 +20,28 @@ from hedgerow.games.poker.kernels.walk import (
     Visitor,
 )
 from hedgerow.runtime.kernel import Kernel
-from hedgerow.runtime.threads import run_together, thread_count
+from hedgerow.runtime.threads import run_together
 from hedgerow.runtime.vectors import aligned
 
-# A thread repays the cost of waking it once it has this many numbers of strategy to walk.
-THREAD_SHARE = 150_000
+
+class Plan(NamedTuple):
+    """Threads share the first level's regions, and have the rest each.
+
+    Attributes:
+        regions: [thread, level, region], where it starts. After the levels comes the sweep's.
+        size: Where the last one ends.
+        shares: Each thread's part of the tour below the first board.
+    """
+
+    regions: np.ndarray
+    size: int
+    shares: list[np.ndarray]
 
 
-def region_sizes(lines: Lines, route: Route, width: int) -> np.ndarray:
-    """[thread, level, region]. After the levels comes the sweep's. All threads share level 0."""
+def plan_walks(lines: Lines, route: Route, width: int, threads: int) -> Plan:
+    """The plan for rows of this width, and up to this many threads."""
     groups = int(route.group.max()) + 1
-    threads = min(thread_count(int(route.start[-1].sum()) // THREAD_SHARE), groups)
+    threads = min(threads, groups)
     levels = int(route.level.max()) + 1
     tallest = np.maximum.reduceat(lines.rows.max(axis=1), np.arange(levels))
     sizes = np.zeros((threads, levels + 1, len(REGIONS)), np.int64)
@@ -39,23 +51,17 @@ def region_sizes(lines: Lines, route: Route, width: int) -> np.ndarray:
     sizes[:, :-1, SPARE] = 2 * width
     sizes[:, -1, 0] = buffer_size(width)
     sizes[1:, 0] = 0
-    return sizes
+    regions = (sizes.cumsum() - sizes.ravel()).reshape(sizes.shape)
+    regions[:, 0] = regions[0, 0]
+    return Plan(regions, int(sizes.sum()), _shares(route, threads) if threads > 1 else [])
 
 
 class Workspace:
-    """Room for walks in one precision.
+    """Room for walks in one precision."""
 
-    Attributes:
-        regions: [thread, level, region], where it starts in `room`.
-        shares: Each thread's part of the tour below the first board.
-    """
-
-    def __init__(self, tree: Tree, dtype: DTypeLike) -> None:
-        sizes = region_sizes(tree.lines, tree.route, tree.hands.hand.shape[2])
-        self.tree, self.room = tree, aligned(int(sizes.sum()), dtype)
-        self.regions = (sizes.cumsum() - sizes.ravel()).reshape(sizes.shape)
-        self.regions[:, 0] = self.regions[0, 0]
-        self.shares = _shares(tree.route, len(sizes)) if len(sizes) > 1 else []
+    def __init__(self, tree: Tree, plan: Plan, dtype: DTypeLike) -> None:
+        self.tree, self.regions, self.shares = tree, plan.regions, plan.shares
+        self.room = aligned(plan.size, dtype)
 
     def walk(
         self, walker: Kernel, visitor: Visitor, player: int, tour: np.ndarray | None = None
