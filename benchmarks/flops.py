@@ -29,9 +29,9 @@ def flop(board, stack, bets, ranges=WIDE):
 # Each with the exploitabilities to reach, in percent of the pot. Nothing was tuned on the unseen.
 FLOPS = {
     "rainbow": (SPOTS["flop-single-raised"]["spot"], (0.25, 0.1)),
-    "two-tone-unseen": (flop("Ks9s4d", 3300, "75%"), (0.25, 0.1)),
-    "monotone-unseen": (flop("Jc8c3c", 9750, "75%"), (0.25, 0.1)),
-    "paired-unseen": (flop("5h5cTd", 6000, "75%", RANGES), (0.25, 0.1)),
+    "two-tone-unseen": (flop("Ks9s4d", 4000, "75%"), (0.25, 0.1)),
+    "monotone-unseen": (flop("Jc8c3c", 7000, "75%"), (0.25, 0.1)),
+    "paired-unseen": (flop("5h5cTd", 9750, "66%", RANGES), (0.25, 0.1)),
     "one-size": (flop("Qs7h2d", 9750, "50%"), (0.25,)),
     "two-sizes": (flop("Qs7h2d", 9750, "33%,75%"), (0.25,)),
 }

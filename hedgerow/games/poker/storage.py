@@ -21,7 +21,7 @@ WORTH_COMPRESSING, WORTH_POOLING = 500_000, 15_000
 DEPTH_POWER, BY_SUITS, TOO_COARSE = 0.6, {1: 0.22, 2: 0.45, 3: 1.0}, 0.0035
 # Its planned refinement makes a share of the rows exact: at most so much for each suit there, and
 # less where there are many lines, as play keeps to few: SHARE_OF_ONE * lines ** -FOCUS.
-SHARE_BY_SUIT, SHARE_OF_ONE, FOCUS = 0.105, 1.3, 0.35
+SHARE_BY_SUIT, SHARE_OF_ONE, FOCUS = 0.105, 2.0, 0.47
 # The least share of the rows that is made exact, and the most that is short of all.
 LEAST_SHARE, MOST_SHARE = 0.12, 0.8
 # A line takes the time of this many rows beside its own, and is worth that for this share of loss.
