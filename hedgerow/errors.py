@@ -41,10 +41,6 @@ class UnknownNameError(HedgerowError, KeyError):
     __str__ = HedgerowError.__str__
 
 
-class ReadingWarning(UserWarning):
-    """A file could be read in two ways. The message says which was taken."""
-
-
 class CheckpointWarning(UserWarning):
     """A checkpoint could not be written. The run went on."""
 

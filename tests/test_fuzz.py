@@ -7,6 +7,7 @@ import random
 import re
 import zipfile
 from contextlib import suppress
+from functools import partial
 from itertools import islice
 
 import numpy as np
@@ -33,6 +34,18 @@ PIECES = [
     "p",
     "x",
 ]
+
+
+def check_whatever_loads(load):
+    """Only loading may refuse. What it lets in must be a game that can be certified and saved."""
+    try:
+        game = load()
+    except hr.HedgerowError as error:
+        assert "\n" not in str(error)
+        return
+    proof, (low, high) = hr.certify(game, [game.strategy(0), game.strategy(1)]), game.payoff_range
+    assert low - game.rounding <= proof.lower <= proof.value <= proof.upper <= high + game.rounding
+    assert game.restore(game.record()).identity() == game.identity()
 
 
 def mutants(text):
@@ -62,20 +75,17 @@ def mutants(text):
 )
 def test_game_files(file, name, text):
     for mutant in mutants(text):
-        with suppress(hr.HedgerowError):
-            assert hr.load(file(name, mutant)).spread >= 0
+        check_whatever_loads(lambda mutant=mutant: hr.load(file(name, mutant)))
 
 
 def test_ranges_sizes_and_names():
+    river = partial(hr.games.Holdem, "Qs7h2h3c4d", pot=10, stack=20)
     for mutant in mutants("TT+,AQs+,A5s-A2s,AhKh:0.5,KQ:25%"):
-        with suppress(hr.HedgerowError):
-            assert 0 < hr.games.Holdem("Qs7h2h3c4d", (mutant, "99"), 10, 20).weights.max() <= 1
+        check_whatever_loads(partial(river, (mutant, "99")))
     for mutant in mutants("50%,2.5x,allin"):
-        with suppress(hr.HedgerowError):
-            assert hr.games.Holdem("Qs7h2h3c4d", ("AA", "99"), 10, 20, raises=mutant).memory() >= 0
+        check_whatever_loads(partial(river, ("AA", "99"), raises=mutant))
     for mutant in [*mutants("blotto(soldiers=4,fields=3)"), *mutants("leduc(ranks=2)")]:
-        with suppress(hr.HedgerowError):
-            assert hr.load(mutant, max_nodes=10_000).spread >= 0
+        check_whatever_loads(partial(hr.load, mutant, max_nodes=10_000))
 
 
 @pytest.mark.parametrize("path", SAVED, ids=lambda path: path.name)
@@ -110,15 +120,21 @@ def edited(members, generator):
 
 
 @pytest.mark.parametrize("path", SAVED, ids=lambda path: path.name)
-def test_saved_files_with_their_checksums_put_right(file, path):
+@pytest.mark.parametrize("saved_again", [False, pytest.param(True, marks=pytest.mark.slow)])
+def test_saved_files_with_their_checksums_put_right(file, path, saved_again):
     """Whatever opens must be fit to use: kernels trust its indices, and reports its types."""
+    if saved_again:  # In today's format.
+        kind = hr.Solver if path.suffix == ".solver" else hr.Solution
+        kind.load(path).save(path := file("again", b""))
     with zipfile.ZipFile(path) as archive:
         members = {name: archive.read(name) for name in archive.namelist()}
     for changed in edited(members, random.Random(0)):
         with zipfile.ZipFile(stream := io.BytesIO(), "w") as archive:
             for name, content in changed.items():
                 archive.writestr(name, content)
-        with suppress(hr.HedgerowError):
+        try:
             solution = hr.Solution.load(saved := file("edited", stream.getvalue()))
-            assert "method" in str(solution) and json.dumps(solution.summary())
-            solution.report(saved.with_suffix(".html"))
+        except hr.HedgerowError:
+            continue
+        assert "method" in str(solution) and json.dumps(solution.summary())
+        solution.report(saved.with_suffix(".html"))

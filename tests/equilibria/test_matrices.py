@@ -16,6 +16,7 @@ from support import ASYMMETRIC, MATRICES, brackets, fractions, nashpy_value
 import hedgerow as hr
 from hedgerow.equilibria import EquilibriumSet, max_entropy, nash_average, regularised
 from hedgerow.equilibria.goal import Goal
+from hedgerow.equilibria.iterative.products import dense_pair
 from hedgerow.equilibria.programs import exact
 
 TIED = arrays(
@@ -199,8 +200,17 @@ def test_one_huge_payoff_does_not_hide_the_rest():
 def test_a_huge_table_is_swept_in_16_bits(monkeypatch):
     monkeypatch.setattr("hedgerow.equilibria.iterative.products.TRANSPOSE_LIMIT", 1000)
     table = np.random.default_rng(0).uniform(3, 5, (90, 70))
-    for gap in (1e-4, 1e-5):
+    swept = []
+
+    def watched(*arguments):
+        pair = dense_pair(*arguments)
+        swept.append(pair[0].table.dtype)
+        return pair
+
+    monkeypatch.setattr("hedgerow.equilibria.iterative.flat.dense_pair", watched)
+    for gap, precision in ((1e-4, np.int16), (1e-5, np.float64)):
         assert plain_gap(table, hr.solve(table, method="dcfr", gap=gap)) <= gap
+        assert swept[-1] == precision
 
 
 def test_a_large_degenerate_game():

@@ -1,4 +1,5 @@
 import json
+import os
 import random
 import signal
 import subprocess
@@ -194,3 +195,65 @@ def test_ctrl_c_before_the_fractions_is_short_of_exact():
     with pytest.raises(KeyboardInterrupt) as caught:
         hr.solve(np.random.default_rng(0).random((300, 300)), method="exact", progress=interrupt)
     assert caught.value.solution.target == 0 and not caught.value.solution.converged
+
+
+def test_version_1_files_whose_meaning_has_a_new_spelling():
+    folder = CASES / "version-1-spellings"
+    renamed = hr.Solver.load(folder / "apdcfr.solver").run(5).solution()
+    assert renamed.gap == pytest.approx(hr.solve("kuhn", method="damped-pdcfr+", iterations=10).gap)
+    rule = hr.learners.Hedge(2).rule
+    learner = hr.Solver.load(folder / "learner.solver", method=rule).run(5).solution()
+    assert learner.gap == pytest.approx(hr.solve("kuhn", method=rule, iterations=10).gap)
+    # Its range is ATs+,KQs+:0.5, in which the narrower entry held.
+    overlapping = hr.Solution.load(folder / "overlapping.solution")
+    assert overlapping.at()["AKs"]["weight"] == 1.5 and overlapping.at()["AJs"]["weight"] == 4
+    assert hr.certify(overlapping.game, overlapping.strategies).gap == pytest.approx(
+        overlapping.gap
+    )
+    assert overlapping.values == pytest.approx((overlapping.value, 10 - overlapping.value))
+
+
+def test_a_second_run_on_a_checkpoint_is_refused(tmp_path):
+    refused = []
+
+    def intrude(*progress):
+        for attempt in (
+            lambda: hr.solve("kuhn", checkpoint=path),
+            lambda: hr.Solver("kuhn").save(path),
+        ):
+            with pytest.raises(hr.HedgerowError, match="another run is using it"):
+                attempt()
+        refused.append(True)
+
+    path = tmp_path / "run"
+    hr.solve("kuhn", iterations=50, checkpoint=path, progress=intrude)
+    assert refused and hr.Solver.load(path).iterations == 50
+
+
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGHUP])
+def test_a_termination_saves_first(number, tmp_path):
+    program = (
+        "import signal, hedgerow as hr\nhr.solve('leduc', 1e-9, 'cfr', checkpoint='~/run', "
+        f"progress=lambda *_: signal.raise_signal({int(number)}))"
+    )
+    done = subprocess.run([sys.executable, "-c", program], env=os.environ | {"HOME": str(tmp_path)})
+    assert done.returncode == -number and hr.Solver.load(tmp_path / "run").iterations > 0
+    assert [path.name for path in tmp_path.glob("*run*")] == ["run"]
+
+
+def test_a_checkpoint_that_cannot_be_written_does_not_cost_the_answer(tmp_path):
+    with pytest.warns(UserWarning, match="checkpoint was not written"):
+        solution = hr.solve(
+            "kuhn",
+            gap=1e-3,
+            checkpoint=tmp_path / "run",
+            progress=lambda *_: (tmp_path / "run").mkdir(exist_ok=True),
+        )
+    assert solution.converged
+
+
+def test_running_out_of_memory_is_not_damage(tmp_path, monkeypatch):
+    hr.solve(np.random.default_rng(0).random((500, 500)), gap=0.1).save(tmp_path / "saved")
+    monkeypatch.setenv("HEDGEROW_MEMORY_MB", "1")
+    with pytest.raises(hr.HedgerowError, match=r"needs 2\.0 MB, and 1\.0 MB are free"):
+        hr.Solution.load(tmp_path / "saved")

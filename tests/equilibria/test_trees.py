@@ -73,9 +73,7 @@ def test_random_trees(seed, scale, shift):
             seed=1,
         )
         assert brackets(solution, value, slack), method
-        assert solution.gap <= (
-            slack if not solution.iterations else np.inf if "sampling" in method else 0.5 * scale
-        )
+        assert solution.gap <= (0.5 * scale if solution.iterations else slack), method
         assert abs(payoff_by_recursion(rules, solution.strategies) - solution.value) <= 10 * slack
 
 

@@ -30,6 +30,8 @@ from hedgerow.runtime.threads import on_threads
 
 # Compiled code runs for about this many seconds between looks at the clock and at Ctrl-C.
 CHUNK = 0.05
+# A run works at least this many times as long as it takes to save.
+WORK_PER_SAVE = 10
 NEVER = 2**62
 
 
@@ -169,7 +171,7 @@ class Solver:
         self, goal: Goal, aim: float, limit: int, heard: list[int]
     ) -> tuple[Sequence[Strategy], Bounds]:
         """Iterate and check by turns. A run that is cut off gives the best that it has seen."""
-        best, self._saved = None, time.monotonic()
+        best, self._save_at = None, time.monotonic() + goal.interval
         while True:
             if self.history and self.history[-1].iteration == self.iterations < limit and aim:
                 self.engine.review(self.iterations, self.history[-1].gap)
@@ -204,10 +206,11 @@ class Solver:
         if goal.progress:
             gap = self.history[-1].gap if self.history else math.inf
             goal.progress(self.iterations, gap, self.target)
-        if time.monotonic() > self._saved + goal.interval:
+        if time.monotonic() > self._save_at:
             self._checkpoint(goal)
 
     def _checkpoint(self, goal: Goal) -> None:
+        start = time.monotonic()
         try:
             if goal.checkpoint is not None:
                 self._write(goal.checkpoint)
@@ -215,7 +218,8 @@ class Solver:
             warnings.warn(
                 f"the checkpoint was not written: {error}", CheckpointWarning, stacklevel=2
             )
-        self._saved = time.monotonic()
+        now = time.monotonic()
+        self._save_at = now + max(goal.interval, WORK_PER_SAVE * (now - start))
 
     def _log(self, proof: Bounds) -> None:
         if self.iterations > (self.history[-1].iteration if self.history else 0):

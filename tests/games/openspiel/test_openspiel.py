@@ -121,3 +121,35 @@ def test_sampling_on_the_rules(source, method, iterations):
     strategies = [game.strategy(player, found.strategies[player]) for player in (0, 1)]
     assert hr.certify(game, strategies).gap < 0.12
     assert found.interval[0] - 0.01 < game.expected(*strategies) < found.interval[1] + 0.01
+
+
+def test_a_state_with_no_legal_action_is_named():
+    with pytest.raises(hr.HedgerowError, match="no legal action: after the moves"):
+        hr.load("openspiel:go_fish(ranks=3,suits=2,initial_cards=2)")
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda: pyspiel.create_matrix_game([[2, -1], [-1, 1]], [[-2, 1], [1, -1]]),
+        lambda: pyspiel.load_efg_game(pyspiel.get_kuhn_poker_efg_data()),
+    ],
+    ids=["matrix", "efg"],
+)
+def test_a_saved_game_that_its_string_cannot_rebuild(make, tmp_path):
+    game = make()
+    solution = hr.solve(game)
+    solution.save(tmp_path / "saved")
+    loaded = hr.Solution.load(tmp_path / "saved")
+    for call in (
+        loaded.to_openspiel,
+        lambda: loaded.to_bot(0),
+        lambda: loaded.to_openspiel(pyspiel.load_game("leduc_poker")),
+    ):
+        with pytest.raises(hr.HedgerowError, match="pass that as the argument `game`"):
+            call()
+    tables = (
+        policy.action_probability_array
+        for policy in (loaded.to_openspiel(game), solution.to_openspiel())
+    )
+    assert np.array_equal(*tables) and loaded.to_bot(1, game=game).player_id() == 1

@@ -1,50 +1,34 @@
+import json
+from concurrent.futures import ThreadPoolExecutor
 from itertools import combinations
 
 import numpy as np
+import pandas as pd
 import pytest
-import treys
+import written_poker
 from support import HOLDEM, brackets
+from written_poker import held, ordinary_tree, rank
 
 import hedgerow as hr
-from hedgerow.games import Chance, Decision, Holdem, Payoff, Rules
-from hedgerow.games.poker.cards.deck import CARDS, CLASSES, HANDS, spell
+from hedgerow.games import Holdem
+from hedgerow.games.poker.cards.deck import CARDS, CLASSES
 from hedgerow.games.poker.cards.preflop import class_equities
-from hedgerow.games.poker.cards.ranges import parse_range
 from hedgerow.games.poker.cards.strength import strengths
 
 pytestmark = pytest.mark.filterwarnings("ignore::hedgerow.ConvergenceWarning")
-EVALUATOR = treys.Evaluator()
 
 
-def rank(cards):
-    """Higher is better, by an evaluator that is not ours."""
-    return -EVALUATOR.evaluate([], [treys.Card.new(card) for card in cards])
-
-
-def split(text):
-    return [text[at : at + 2] for at in range(0, len(text), 2)]
-
-
-def held(text):
-    weights = parse_range(text)
-    return {spell(HANDS[at]): weights[at] for at in np.flatnonzero(weights)}
-
-
-@pytest.mark.parametrize("name", HOLDEM["spots"])
+@pytest.mark.parametrize(
+    "name",
+    [pytest.param(name, marks=[pytest.mark.slow] * ("flop" in name)) for name in HOLDEM["spots"]],
+)
 def test_listed_spots(name):
     case = HOLDEM["spots"][name]
     spot = Holdem(**case["spot"])
     assert list(map(len, spot.hands)) == case["hands"]
     assert spot.equity == pytest.approx(case["equity"], abs=1e-5)
-    # The largest is only started here. The benchmark solves it, and checks the same bracket.
-    limit = (
-        {"iterations": 3}
-        if name == "flop-single-raised"
-        else {"gap": case["exploitability_percent_of_pot"] / 50 * spot.pot}
-    )
-    solution = hr.solve(spot, **limit)
-    assert brackets(solution, case["value"], case["value_tolerance"])
-    assert solution.converged or "iterations" in limit
+    solution = hr.solve(spot, gap=case["exploitability_percent_of_pot"] / 50 * spot.pot)
+    assert brackets(solution, case["value"], case["value_tolerance"]) and solution.converged
 
 
 def test_push_or_fold():
@@ -74,39 +58,6 @@ def test_ranking_agrees_with_another_evaluator():
     ).all()
 
 
-class WrittenOut(Rules):
-    """A turn spot as an ordinary tree: a pot of 10, 10 behind, and the only bet all-in."""
-
-    def __init__(self, board, ranges):
-        self.board = split(board)
-        pairs = {
-            (first, second): p * q
-            for first, p in held(ranges[0]).items()
-            for second, q in held(ranges[1]).items()
-            if len({*split(first + second), *self.board}) == 8
-        }
-        self.pairs = {pair: weight / sum(pairs.values()) for pair, weight in pairs.items()}
-
-    def turn(self, state):
-        if not state:
-            return Chance(self.pairs)
-        hands, *line = state
-        river = [step for step in line if step in CARDS]
-        street = line[line.index(river[0]) + 1 :] if river else line
-        if "fold" in line:
-            return Payoff(0 if len(street) % 2 else 10)
-        if "call" in line or street == ["check", "check"]:
-            if not river:
-                deck = [card for card in CARDS if card not in self.board + split("".join(hands))]
-                return Chance(dict.fromkeys(deck, 1 / 44))
-            first, second = (rank(self.board + river + split(hand)) for hand in hands)
-            return Payoff(5 + np.sign(first - second) * (15 if "call" in line else 5))
-        actions = ["fold", "call"] if "allin 10" in street else ["check", "allin 10"]
-        return Decision(
-            len(street) % 2, f"{hands[len(street) % 2]}: {', '.join(line)}".rstrip(": "), actions
-        )
-
-
 TINY = [
     ("Ks8s5s2s", ("AA,65s", "KK,AsQh,AsQd,AsQc")),
     ("9c9d4s2s", ("TT:0.5,A5s", "AQs,65s")),
@@ -116,7 +67,7 @@ TINY = [
 
 @pytest.mark.parametrize(("board", "ranges"), TINY)
 def test_a_tiny_turn_against_its_ordinary_tree(board, ranges):
-    tree = hr.load(WrittenOut(board, ranges))
+    tree = ordinary_tree(board, ranges)
     value = hr.solve(tree, method="lp").value
     for isomorphism in (True, False):
         spot = Holdem(board, ranges, 10, 10, "allin", isomorphism=isomorphism)
@@ -139,11 +90,15 @@ def test_a_tiny_turn_against_its_ordinary_tree(board, ranges):
                 strict=True,
             )
         )
+        compared = 0
         for card in ("7h", "7d", "7c", "Ah"):
             here = rough.at("check", "check", card, "check")
             for hand, evs in zip(here.hands, here.action_evs, strict=True):
-                if wanted := values.get((f"{hand}: check, check, {card}, check", "allin 10")):
-                    assert 10 - evs[1] == pytest.approx(wanted, abs=1e-9)
+                # The tree lacks a hand only if it clashes with all of the other's, and has no EV.
+                wanted = values.get((f"{hand}: check, check, {card}, check", "allin 10"), np.nan)
+                assert 10 - evs[1] == pytest.approx(wanted, abs=1e-9, nan_ok=True)
+                compared += not np.isnan(wanted)
+        assert compared >= 20
 
 
 @pytest.mark.parametrize(
@@ -157,7 +112,7 @@ def test_a_tiny_turn_against_its_ordinary_tree(board, ranges):
 )
 def test_locks_against_the_ordinary_tree(locks):
     board, ranges = TINY[0]
-    tree, ((key, mix),) = hr.load(WrittenOut(board, ranges)), locks.items()
+    tree, ((key, mix),) = ordinary_tree(board, ranges), locks.items()
     hand, _, line = key.rpartition(":")
     names = [name for name in tree.spaces[0].names if name.startswith(hand) and name[6:] == line]
     solution = hr.solve(Holdem(board, ranges, 10, 10, "allin"), gap=1e-3, locked=locks)
@@ -239,6 +194,9 @@ def test_sizes():
         ("A2s - A4s; KA", "A4s,A3s,A2s,AKs,AKo"),
         ("10h9H A10s 1010", "Th9h,ATs,TT"),
         ("AKs : 50 %,AQs:.25", "AKs:0.5,AQs:0.25"),
+        ("ATs+,KQs+:0.5,AKs:0.25", "ATs,AJs,AQs,KQs:0.5,AKs:0.25"),
+        ("ATs+:0.5,KQs+:0.5", "ATs+:0.5,KQs:0.5"),
+        ("100%", "random"),
         ("AA:0.5,KK+", "KK,AA:0.5"),
         ("[50]AA, QQ[/50],KK:0,76s", "AA:0.5,QQ:0.5,76s"),
         ("QJs+,87s\u201376s", "QJs,KQs,AKs,87s,76s"),
@@ -274,6 +232,9 @@ def test_range_sizes():
         ({"ranges": ("AhAd:0.1,AhKh:0.7", "AhAc:0.3")}, "block each other"),
         ({"ranges": ("QQ,AKs:0,75", "KK")}, "ambiguous"),
         ({"ranges": ("AhAd", "AhKh,KcKd:0.00000001")}, "tiny weight"),
+        ({"ranges": ("ATs+,KQs+:0.5", "99")}, r"'ATs\+' and 'KQs\+:0.5'.*'AKs'"),
+        ({"ranges": ("AA", "22-66:0.5,55-88")}, "different weights to '66, 55'"),
+        ({"compress": "no"}, "true or false"),
         ({"bets": "50"}, "unknown size"),
         ({"bets": "3x"}, "raises"),
         ({"raises": "2,5x"}, "ambiguous"),
@@ -289,5 +250,58 @@ def test_bad_spots(change, message):
 
 def test_a_spot_that_will_not_fit_is_refused(monkeypatch):
     monkeypatch.setenv("HEDGEROW_MEMORY_MB", "100")
-    with pytest.raises(hr.HedgerowError, match=r"needs 1\.05 GB.*fewer bet sizes"):
+    with pytest.raises(hr.HedgerowError, match=r"needs 0\.1\d GB.*fewer bet sizes"):
         hr.solve(Holdem(**HOLDEM["spots"]["flop-single-raised"]["spot"]))
+
+
+def turn(**settings):
+    return Holdem(*TINY[0], 10, 10, "allin", **settings)
+
+
+def test_a_locked_spot_keeps_its_locks(tmp_path):
+    first, second = {"AA:": {"check": 0.3}}, {"check": "allin"}
+    twice = turn().lock(first).lock(second)
+    solution, together = (
+        hr.solve(twice, gap=1e-3),
+        hr.solve(turn(), gap=1e-3, locked=first | second),
+    )
+    assert brackets(solution, together.value, 1e-3) and abs(together.lock_cost) > 0.1
+    solution.save(tmp_path / "solution")
+    hr.Solver(twice).run(3).save(tmp_path / "solver")
+    with ThreadPoolExecutor(1) as executor:
+        (batched,) = hr.solve_many([twice], executor, gap=1e-3)
+    resumed = hr.solve(twice, gap=1e-3, checkpoint=tmp_path / "solver")
+    for kept in (hr.Solution.load(tmp_path / "solution"), batched, resumed):
+        assert brackets(kept, together.value, 1e-3)
+        assert hr.certify(kept.game, kept.strategies).gap == pytest.approx(kept.gap)
+        assert kept.strategies[0]["AhAd"] == {"check": 0.3, "allin 10": 0.7}
+    with pytest.raises(hr.HedgerowError, match="another game"):
+        hr.solve(turn(), checkpoint=tmp_path / "solver")
+
+
+def test_strategies_from_either_setting_of_isomorphism():
+    merged, plain = turn(), turn(isomorphism=False)
+    row = hr.solve(merged, iterations=4).strategies[0]
+    column = hr.solve(plain, iterations=7, locked={"AsQh: check": "allin"}).strategies[1]
+    tree = ordinary_tree(*TINY[0])
+    wanted = hr.certify(tree, written_poker.copies(tree, (row, column)))
+    for spot in (merged, plain):
+        assert spot.expected(row, column) == pytest.approx(wanted.value, abs=1e-9)
+        assert list(hr.certify(spot, (row, column))) == pytest.approx(list(wanted), abs=1e-9)
+        reply = hr.best_response(spot, column).strategy
+        assert spot.expected(reply, column) == pytest.approx(wanted.upper, abs=1e-9)
+    with pytest.raises(hr.HedgerowError, match="differs in its stack"):
+        Holdem(*TINY[0], 10, 20, "allin").expected(row, column)
+
+
+def test_an_export_has_every_street(tmp_path):
+    solution, name = hr.solve(turn(), iterations=5), "AhAd: check, check, 7h"
+    solution.export(tmp_path / "a.json")
+    solution.export(tmp_path / "a.csv")
+    written = json.loads((tmp_path / "a.json").read_text())["strategies"][0]
+    assert written[name] == solution.strategies[0][name]
+    assert written.keys() >= set(ordinary_tree(*TINY[0]).spaces[0].names)
+    frame = pd.read_csv(tmp_path / "a.csv").set_index(["infoset", "action"])
+    assert frame.probability[name, "check"] == pytest.approx(written[name]["check"])
+    with pytest.raises(hr.HedgerowError, match=r"save the solution as \.hedgerow"):
+        Holdem(**HOLDEM["spots"]["flop-single-raised"]["spot"]).check_listable()
