@@ -41,7 +41,7 @@ class WrittenOut(Rules):
             (first, second): p * q
             for first, p in held(ranges[0]).items()
             for second, q in held(ranges[1]).items()
-            if len({*split(first + second), *self.board}) == 8
+            if len({*split(first + second), *self.board}) == 4 + len(self.board)
         }
         self.pairs = {pair: weight / sum(pairs.values()) for pair, weight in pairs.items()}
 

@@ -66,12 +66,8 @@ def test_random_trees(seed, scale, shift):
     game, slack = hr.load(rules), 1e-9 * scale + 1e-15 * shift
     value = float(hr.solve(RandomTree(seed), method="exact").value) * scale + shift
     for method in ["auto", "lp", "exact", *METHODS]:
-        solution = hr.solve(
-            game,
-            method=method,
-            iterations=None if method in ("auto", "lp", "exact") else 300,
-            seed=1,
-        )
+        iterations = 30_000 if "sampling" in method else 300 if method in METHODS else None
+        solution = hr.solve(game, method=method, iterations=iterations, seed=1)
         assert brackets(solution, value, slack), method
         assert solution.gap <= (0.5 * scale if solution.iterations else slack), method
         assert abs(payoff_by_recursion(rules, solution.strategies) - solution.value) <= 10 * slack

@@ -120,7 +120,10 @@ def _one_position_each(game: TreeGame, rules: OpenSpielRules) -> list[list[pyspi
         nodes = np.flatnonzero(tree.owner == player)
         firsts = np.unique(tree.infoset[nodes], return_index=True)[1]
         found.append([position(node) for node in nodes[firsts].tolist()])
-        names = [str(rules.decision(state, player).infoset) for state in found[-1]]
+        try:
+            names = [str(rules.decision(state, player).infoset) for state in found[-1]]
+        except GameError:
+            raise _not_it(game) from None
         if names != list(tree.names[player]):
             raise _not_it(game)
     return found
