@@ -1,4 +1,5 @@
 import os
+import signal
 import subprocess
 import sys
 
@@ -31,3 +32,8 @@ def file(tmp_path):
         return path
 
     return write
+
+
+def pytest_configure():
+    """A shell starts background jobs with Ctrl-C ignored, and some tests press it."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)

@@ -36,7 +36,7 @@ def same(first, second):
 @pytest.mark.parametrize(
     ("board", "ranges"),
     [
-        ("Qs7h2d", ("AhKh,7c7d:0.4", "AsQh,KcJd")),
+        pytest.param("Qs7h2d", ("AhKh,7c7d:0.4", "AsQh,KcJd"), marks=pytest.mark.slow),
         pytest.param("Ts8s3h", ("AsKd,9h9c", "QsJs,AhTd:0.3"), marks=pytest.mark.slow),
         ("Ks8s5s2s", ("AA,65s", "KK,AsQh,AsQd,AsQc")),
         ("9c9d4s2h", ("AsKs,TT,6h5h:0.3", "AQs,JJ")),
