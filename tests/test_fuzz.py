@@ -120,7 +120,7 @@ def edited(members, generator):
 
 
 @pytest.mark.parametrize("path", SAVED, ids=lambda path: path.name)
-@pytest.mark.parametrize("saved_again", [False, pytest.param(True, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("saved_again", [False, True])
 @pytest.mark.slow
 def test_saved_files_with_their_checksums_put_right(file, path, saved_again):
     """Whatever opens must be fit to use: kernels trust its indices, and reports its types."""

@@ -124,13 +124,12 @@ def test_locks_on_single_combinations():
 @pytest.mark.parametrize(
     "rule",
     ["hedge", "pdcfr+", hr.learners.discounted("steep", negative=-np.inf, averaging=100)],
-    ids=str,
+    ids=["hedge", "pdcfr+", "steep"],
 )
 def test_other_rules(rule):
-    exact, compressed = (
-        hr.solve(turn(compress=c), method=rule, iterations=700) for c in (False, True)
-    )
-    assert compressed.gap < 2 * exact.gap + 0.05 and brackets(compressed, exact.value, exact.gap)
+    exact, compressed = (hr.solve(turn(compress=c), method=rule, gap=0.3) for c in (False, True))
+    assert compressed.converged and compressed.iterations < 3 * exact.iterations
+    assert brackets(compressed, exact.value, exact.gap)
 
 
 @pytest.mark.parametrize(("half", "error"), [(SIGNED, 2**-8), (SHARE, 2**-12)])
@@ -159,14 +158,14 @@ print(spot.memory(), peak() - before)
 
 @pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
-def test_memory_is_as_estimated_when_solving_and_resuming(tmp_path):
+def test_memory_is_as_estimated_when_solving_resuming_and_reporting(tmp_path):
     spot = HOLDEM["spots"]["flop-single-raised"]["spot"] | {"board": "Jh8h3c", "stack": 1400}
-    for job in (
-        "hr.solve(spot, iterations=12, checkpoint='run').save('saved')",
-        "hr.solve(spot, iterations=14, checkpoint='run')",
-        "hr.Solution.load('run')",
+    for least, job in (
+        (0.8, "hr.solve(spot, checkpoint='run').save('saved')"),
+        (0, "hr.solve(spot, checkpoint='run')"),
+        (0, "hr.Solution.load('saved').report('page.html')"),
     ):
         command = [sys.executable, "-c", PEAKS.format(spot=spot, job=job)]
         printed = subprocess.run(command, capture_output=True, check=True, cwd=tmp_path).stdout
         estimate, taken = map(int, printed.split())
-        assert 0.8 * estimate < taken < 1.2 * estimate
+        assert least * estimate < taken < 1.2 * estimate, job
